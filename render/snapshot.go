@@ -1,0 +1,138 @@
+package render
+
+import (
+	"net/http"
+	"time"
+)
+
+// A Document is a response that the caller has fetched and wants rendered. Chrome is handed these
+// bytes, so the server sees one request for it.
+type Document struct {
+	// URL is the address that the page runs under, with its hash route if it has one.
+	URL    string
+	Status int
+	// Header holds the response headers. Its Set-Cookie lines take effect.
+	Header http.Header
+	// Body is the response without its content encoding, in its original character encoding.
+	Body []byte
+	// Cookies are in place before the page loads.
+	Cookies []Cookie
+	// Screenshot asks for a picture of the settled page.
+	Screenshot bool
+}
+
+// A Cookie is one cookie as a browser stores it.
+type Cookie struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// Domain is a host name. With a leading dot it covers the subdomains too.
+	Domain   string `json:"domain"`
+	Path     string `json:"path"`
+	Secure   bool   `json:"secure,omitempty"`
+	HTTPOnly bool   `json:"http_only,omitempty"`
+}
+
+// A Snapshot is what became of a page in the browser. It is plain data.
+type Snapshot struct {
+	// Outcome says how rendering ended.
+	Outcome Outcome `json:"outcome"`
+	// Notes name what the page did that limited or disturbed rendering.
+	Notes []Note `json:"notes,omitempty"`
+	// Frames holds the page's own document first, then the frames inside it. It is empty when the
+	// tab crashed or hung before anything could be read.
+	Frames   []Frame   `json:"frames,omitempty"`
+	Requests []Request `json:"requests,omitempty"`
+	Console  []Message `json:"console,omitempty"`
+	// Navigation is set when the page tried to leave for another document. It was not let go.
+	Navigation *Navigation `json:"navigation,omitempty"`
+	// Screenshot is a PNG file, if the Document asked for one.
+	Screenshot []byte `json:"screenshot,omitempty"`
+	// Elapsed is the time that the page spent in its tab.
+	Elapsed time.Duration `json:"elapsed"`
+}
+
+// An Outcome says how rendering ended.
+type Outcome string
+
+// The outcomes of rendering.
+const (
+	// Settled means that requests finished, timers ran and the DOM stopped changing.
+	Settled Outcome = "settled"
+	// TimedOut means that the page was still working at the timeout. The snapshot holds what was there.
+	TimedOut Outcome = "timeout"
+	// Hung means that a script never gave way. The snapshot holds what could be read after stopping it.
+	Hung Outcome = "hung"
+	// Crashed means that the page killed its tab on every try.
+	Crashed Outcome = "crashed"
+	// TooLarge means that the DOM is past the limit, and was not read.
+	TooLarge Outcome = "dom-too-large"
+)
+
+// A Note names something that a page did while it rendered.
+type Note string
+
+// The notes on a snapshot.
+const (
+	NoteDialog         Note = "dialog"          // it opened a dialog, which was answered
+	NoteEndlessDialogs Note = "endless-dialogs" // it kept opening dialogs, and its script was stopped
+	NoteEndlessScroll  Note = "endless-scroll"  // it was still growing when scrolling stopped
+	NoteOpenRequest    Note = "open-request"    // a request that never finished was not waited for
+	NotePopup          Note = "popup"           // it tried to open a window
+	NoteWaitForMissing Note = "wait-for-missing" // no element matched Options.WaitFor
+)
+
+// A Frame is the rendered DOM of one document.
+type Frame struct {
+	// URL is the document's address when it was read, after any change of history state. For a
+	// frame that has no address of its own, such as a srcdoc frame, it is that of its parent.
+	URL string `json:"url"`
+	// Charset is the document's encoding, which the query strings of its links are written in.
+	Charset string `json:"charset"`
+	// HTML is the DOM as UTF-8 text. Each shadow root, open or closed, stands as a
+	// <template shadowrootmode> element inside its host.
+	HTML string `json:"html"`
+}
+
+// A Request is one request that a page made, or tried to make. Each hop of a redirect is one.
+type Request struct {
+	URL    string `json:"url"`
+	Method string `json:"method"`
+	// Type is Chrome's resource type in lower case: document, script, stylesheet, image, fetch...
+	Type string `json:"type"`
+	// Status is 0 when no response came.
+	Status int    `json:"status,omitempty"`
+	MIME   string `json:"mime,omitempty"`
+	// Bytes is the size on the wire. A file from the cache has the size that it had when it was fetched.
+	Bytes int64 `json:"bytes,omitempty"`
+	// Size is the size of the body after decompression.
+	Size   int64 `json:"size,omitempty"`
+	Cached bool  `json:"cached,omitempty"`
+	// Encoding and CacheControl are the Content-Encoding and Cache-Control headers.
+	Encoding     string `json:"encoding,omitempty"`
+	CacheControl string `json:"cache_control,omitempty"`
+	// Blocked is set when we refused the request, and Rule says why.
+	Blocked bool   `json:"blocked,omitempty"`
+	Rule    string `json:"rule,omitempty"`
+	// Error says why a request that was let through failed.
+	Error string `json:"error,omitempty"`
+}
+
+// A Message is an error on the page's console.
+type Message struct {
+	// Uncaught tells an exception that nothing caught from a call of console.error.
+	Uncaught bool   `json:"uncaught,omitempty"`
+	Text     string `json:"text"`
+	// URL, Line and Column give the place in the script. Lines and columns count from 1.
+	URL    string `json:"url,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+// A Navigation is a page's attempt to replace itself with another document.
+type Navigation struct {
+	URL string `json:"url"`
+	// Refresh tells a meta refresh or a Refresh header from a script.
+	Refresh bool `json:"refresh,omitempty"`
+	// Cookies are all that the tab held at that moment, for the next hop.
+	Cookies []Cookie `json:"cookies,omitempty"`
+}
