@@ -1,0 +1,46 @@
+# make build   compile bin/renderscope
+# make demo    crawl the bundled site, or URL=https://... ; ARGS adds flags
+# make test    run every test under the race detector
+# make lint    run golangci-lint over all code and tests
+# make bench   time a crawl against its peers; ARGS=--help lists the options
+# make docs    write the generated reference of the commands
+
+LINT_VERSION := 2.15.0
+LINT := bin/golangci-lint
+# Without VERSION the program reports what Go recorded in the build.
+LDFLAGS := $(if $(VERSION),-X main.version=$(VERSION))
+
+.PHONY: build demo test lint bench docs chrome clean
+
+build:
+	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o bin/renderscope ./cmd/renderscope
+
+# The shell reads URL from the environment, so that & and ? in it need no escaping.
+demo: chrome build
+ifeq ($(origin URL),command line)
+	bin/renderscope crawl "$$URL" -o demo.crawl --fresh $(ARGS)
+else
+	@go run ./internal/demo bin/renderscope crawl -o demo.crawl --fresh $(ARGS)
+endif
+
+# One package at a time: each browser test already fills the machine.
+test: chrome
+	go test -race -p 1 -timeout 30m $(ARGS) ./...
+
+lint:
+	@$(LINT) version --short 2>/dev/null | grep -qx 'v\{0,1\}$(LINT_VERSION)' || { \
+		echo "Installing golangci-lint $(LINT_VERSION) into bin/"; \
+		GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); }
+	$(LINT) run ./...
+
+bench: chrome build
+	internal/bench/run --binary bin/renderscope $(ARGS)
+
+docs:
+	go test ./cmd/renderscope -run TestCommandReference -update
+
+chrome:
+	@sh .ci/ensure-chrome
+
+clean:
+	rm -rf bin demo.crawl
