@@ -1,0 +1,89 @@
+// Package visit fetches, renders and reads one URL. It follows no redirect: each hop is a visit of
+// its own, so that the crawl can judge it first. Jobs and results are plain data, and can travel as JSON.
+package visit
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/render"
+)
+
+// A Visitor visits URLs, and is safe for concurrent use. What a site does wrong is in the Result. An
+// error means that the context ended or our own machinery failed.
+type Visitor interface {
+	Visit(ctx context.Context, job Job) (*Result, error)
+}
+
+// A Job is one hop to visit.
+type Job struct {
+	URL string `json:"url"`
+	// Cookies are the Result.Cookies of the hop before, in a redirect chain.
+	Cookies    []render.Cookie `json:"cookies,omitempty"`
+	Screenshot bool            `json:"screenshot,omitempty"`
+	// NoRender lets the response stand for the page, as if there were no browser.
+	NoRender bool `json:"no_render,omitempty"`
+}
+
+// A Result is what one hop gave.
+type Result struct {
+	URL string `json:"url"`
+	// Status is 0 when no response came.
+	Status int `json:"status,omitempty"`
+	// Header is fit for storing.
+	Header http.Header `json:"header,omitempty"`
+	// MIME is the media type in lower case without parameters, sniffed if the server named none.
+	MIME string `json:"mime,omitempty"`
+	// Body holds the bytes of an HTML page, a PDF, or an XML or text document. Other bodies are not read.
+	Body []byte `json:"body,omitempty"`
+	// Fault says why the fetch or the render failed. After a failed render, Page holds what could be read.
+	Fault    *fetch.Fault `json:"fault,omitempty"`
+	Redirect *Redirect    `json:"redirect,omitempty"`
+	// Cookies are those of the chain after a Redirect, for the next Job. They are sorted, so that
+	// slices.Equal compares two sets. They leave out the user's own, and must not be stored.
+	Cookies []render.Cookie `json:"cookies,omitempty"`
+	// Snapshot is nil when Chrome did not run. Its requests begin with the document itself, and it
+	// holds no cookies.
+	Snapshot *render.Snapshot `json:"snapshot,omitempty"`
+	// TimedOut is set when the page was still working at the timeout. Page holds what was there.
+	TimedOut bool `json:"timed_out,omitempty"`
+	// Page is nil for anything but an HTML page, and for an HTTP redirect, a 429 or a 5xx.
+	Page *page.Page `json:"page,omitempty"`
+	// WireBytes is the size of the body as it was sent.
+	WireBytes int64  `json:"wire_bytes,omitempty"`
+	Protocol  string `json:"protocol,omitempty"`
+	// CertExpiry is when the server's certificate ends. It is zero without TLS.
+	CertExpiry time.Time `json:"cert_expiry,omitzero"`
+	// FirstByte and FetchTime run from the start of the request to its headers and to its end.
+	FirstByte time.Duration `json:"first_byte,omitempty"`
+	FetchTime time.Duration `json:"fetch_time,omitempty"`
+	// RenderTime is the time in the tab, without the wait for one.
+	RenderTime time.Duration `json:"render_time,omitempty"`
+}
+
+// A Redirect sends the visitor on to another URL, or to the same one with other cookies.
+type Redirect struct {
+	// To is absolute. A page can name any scheme, so the caller must judge it.
+	To   string       `json:"to"`
+	Kind RedirectKind `json:"kind"`
+}
+
+// A RedirectKind says what made a redirect.
+type RedirectKind string
+
+// The kinds of redirect.
+const (
+	KindHTTP    RedirectKind = "http"
+	KindRefresh RedirectKind = "refresh" // a meta refresh or a Refresh header
+	KindScript  RedirectKind = "script"
+)
+
+// The faults of a render, beside those of a fetch.
+const (
+	Hung        = fetch.FaultKind(render.Hung)
+	Crashed     = fetch.FaultKind(render.Crashed)
+	DOMTooLarge = fetch.FaultKind(render.TooLarge)
+)
