@@ -38,6 +38,21 @@ func Parse(raw string) (URL, error) {
 	return parseStandard("", raw)
 }
 
+// Canonical is Parse that also returns the URL's String, without allocating if raw is that already.
+func Canonical(raw string) (u URL, text string, err error) {
+	u, ok := parseCanonical(raw)
+	if !ok {
+		u, err = parseStandard("", raw)
+		return u, u.String(), err
+	}
+	// parseCanonical makes two changes at most: it adds a root path, and drops an empty fragment.
+	afterAuthority := strings.TrimLeft(raw[min(len(raw), len(u.Scheme)+len("://")+len(u.Host)):], ":0123456789")
+	if strings.HasPrefix(afterAuthority, "/") && !strings.HasSuffix(raw, "#") {
+		return u, raw, nil
+	}
+	return u, u.String(), nil
+}
+
 // Resolve resolves a reference, such as an href, in a UTF-8 page at u.
 func (u URL) Resolve(ref string) (URL, error) {
 	if resolved, ok := u.resolveCanonical(ref); ok {
