@@ -73,11 +73,11 @@ type Note string
 
 // The notes on a snapshot.
 const (
-	NoteDialog         Note = "dialog"          // it opened a dialog, which was answered
-	NoteEndlessDialogs Note = "endless-dialogs" // it kept opening dialogs, and its script was stopped
-	NoteEndlessScroll  Note = "endless-scroll"  // it was still growing when scrolling stopped
-	NoteOpenRequest    Note = "open-request"    // a request that never finished was not waited for
-	NotePopup          Note = "popup"           // it tried to open a window
+	NoteDialog         Note = "dialog"           // it opened a dialog, which was answered
+	NoteEndlessDialogs Note = "endless-dialogs"  // it kept opening dialogs, and its script was stopped
+	NoteEndlessScroll  Note = "endless-scroll"   // it was still growing when scrolling stopped
+	NoteOpenRequest    Note = "open-request"     // a request that never finished was not waited for
+	NotePopup          Note = "popup"            // it tried to open a window
 	NoteWaitForMissing Note = "wait-for-missing" // no element matched Options.WaitFor
 )
 

@@ -1,0 +1,245 @@
+// Package render runs pages in headless Chrome and reports what became of them: the DOM once it has
+// settled, every request, and the errors on the console.
+//
+// A Browser keeps a pool of tabs. Each page starts with no cookies or storage of an earlier one, and
+// has settled when its requests have finished, its timers within five seconds have run and its DOM
+// has stopped changing. What a page does wrong is data in the Snapshot; an error means that Chrome
+// itself could not be kept running.
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxCrashes is how many tabs a page may kill before it is recorded as crashed.
+	maxCrashes = 3
+	// maxLosses is how many Chromes may die under one page before it is taken to be the cause.
+	maxLosses = 5
+)
+
+// A Browser renders pages in a pool of tabs, and replaces tabs and Chromes that die, freeze or wear
+// out. It is safe for concurrent use.
+type Browser struct {
+	*setup
+	version, userAgent string
+
+	// slots holds a token for each tab that is free.
+	slots chan struct{}
+
+	mu      sync.Mutex
+	closed  bool
+	current *process
+	users   map[*process]int // how many pages each process has open
+	idle    []*tab           // all of current; the last is the warmest
+}
+
+// setup is what all the processes of a Browser share.
+type setup struct {
+	Options
+	path, script string
+	limits       limits
+	memory       *crawlMemory
+	// lostEvents counts protocol events that could not be decoded. Tests require that it stays 0.
+	lostEvents atomic.Int64
+}
+
+// noteLibraryLog takes chromedp's log, of which only a lost event matters.
+func (s *setup) noteLibraryLog(format string, args ...any) {
+	if line := fmt.Sprintf(format, args...); strings.Contains(line, "unmarshal") || strings.Contains(line, "decode") {
+		s.lostEvents.Add(1)
+	}
+}
+
+// Launch starts Chrome. ctx bounds only the start; the caller must Close the Browser.
+func Launch(ctx context.Context, opts Options) (*Browser, error) {
+	return launch(ctx, opts, defaultLimits())
+}
+
+func launch(ctx context.Context, opts Options, lim limits) (*Browser, error) {
+	opts.Device = cmp.Or(opts.Device, Mobile)
+	if opts.Device != Mobile && opts.Device != Desktop {
+		return nil, fmt.Errorf("unknown device %q: use %s or %s", opts.Device, Mobile, Desktop)
+	}
+	if opts.Tabs <= 0 {
+		// A tab spends about half of its time waiting for the network.
+		opts.Tabs = min(max(3*runtime.GOMAXPROCS(0), 4), 24)
+	}
+	if opts.Timeout <= 0 {
+		opts.Timeout = 30 * time.Second
+	}
+	if opts.Dial == nil {
+		opts.Dial = func(ctx context.Context, address string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "tcp", address)
+		}
+	}
+	s := &setup{Options: opts, limits: lim, memory: newCrawlMemory()}
+	var err error
+	if s.path, err = findChrome(opts.Chrome); err != nil {
+		return nil, err
+	}
+	if s.script, err = pageScript(opts); err != nil {
+		return nil, err
+	}
+	p, err := startProcess(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{
+		setup: s, version: p.version, userAgent: p.userAgent(),
+		slots: make(chan struct{}, opts.Tabs), current: p, users: map[*process]int{},
+	}
+	for range opts.Tabs {
+		b.slots <- struct{}{}
+	}
+	return b, nil
+}
+
+// Tabs returns how many pages render at once.
+func (b *Browser) Tabs() int { return cap(b.slots) }
+
+// Version returns Chrome's version number.
+func (b *Browser) Version() string { return b.version }
+
+// UserAgent returns the string that pages send. Fetch their documents with the same one.
+func (b *Browser) UserAgent() string { return b.userAgent }
+
+// Render waits for a free tab and runs the document in it.
+func (b *Browser) Render(ctx context.Context, doc Document) (*Snapshot, error) {
+	select {
+	case <-b.slots:
+		defer func() { b.slots <- struct{}{} }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	for crashes, losses := 0, 0; ; {
+		snapshot, err := b.attempt(ctx, doc)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case errors.Is(err, errTabCrashed):
+			crashes++
+		case errors.Is(err, errChromeLost):
+			losses++
+		default:
+			return snapshot, err
+		}
+		if losses == maxLosses && errors.Is(err, errNoTab) {
+			return nil, err
+		}
+		if crashes == maxCrashes || losses == maxLosses {
+			return &Snapshot{Outcome: Crashed}, nil
+		}
+	}
+}
+
+var (
+	errTabCrashed = errors.New("the tab crashed")
+	errChromeLost = errors.New("lost Chrome")
+	errNoTab      = errors.New("opening a tab")
+	errClosed     = errors.New("the browser is closed")
+)
+
+func (b *Browser) attempt(ctx context.Context, doc Document) (*Snapshot, error) {
+	p, t, err := b.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { b.putBack(p, t) }()
+	if t == nil {
+		if t, err = openTab(ctx, p); err != nil {
+			if ctx.Err() == nil {
+				p.kill()
+			}
+			return nil, fmt.Errorf("%w: %w: %w", errChromeLost, errNoTab, err)
+		}
+	}
+	snapshot, err := t.render(ctx, doc)
+	if err == nil || ctx.Err() != nil {
+		return snapshot, err
+	}
+	if !p.alive() {
+		return nil, errChromeLost
+	}
+	return nil, fmt.Errorf("%w: %w", errTabCrashed, err)
+}
+
+// acquire returns a working Chrome, with one of its idle tabs if it has any.
+func (b *Browser) acquire(ctx context.Context) (*process, *tab, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.closed {
+		return nil, nil, errClosed
+	}
+	if old := b.current; old.ctx.Err() != nil || old.worn.Load() {
+		fresh, err := startProcess(ctx, b.setup)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, t := range b.idle {
+			t.close()
+		}
+		b.current, b.idle = fresh, nil
+		b.retire(old)
+	}
+	b.users[b.current]++
+	if n := len(b.idle); n > 0 {
+		t := b.idle[n-1]
+		b.idle = b.idle[:n-1]
+		return b.current, t, nil
+	}
+	return b.current, nil, nil
+}
+
+// putBack ends a use of p. The tab, which may be nil, is kept if it is fit for another page.
+func (b *Browser) putBack(p *process, t *tab) {
+	if p.pages.Add(1) >= b.limits.processPages {
+		p.worn.Store(true)
+	}
+	b.mu.Lock()
+	keep := t != nil && t.reusable() && p == b.current && !b.closed
+	if keep {
+		b.idle = append(b.idle, t)
+	}
+	b.mu.Unlock()
+	if t != nil && !keep {
+		t.close()
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.users[p]--
+	b.retire(p)
+}
+
+// retire ends a process that has been replaced, once its last page is done. b.mu is held.
+func (b *Browser) retire(p *process) {
+	if p != b.current && b.users[p] == 0 {
+		delete(b.users, p)
+		_ = p.release() // a later launch sweeps up a profile that could not be removed
+	}
+}
+
+// Close ends Chrome and removes its files. Pages that are still open fail.
+func (b *Browser) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.closed = true
+	errs := []error{b.current.release()}
+	for p := range b.users {
+		errs = append(errs, p.release())
+	}
+	for _, t := range b.idle {
+		t.close()
+	}
+	b.idle = nil
+	return errors.Join(errs...)
+}

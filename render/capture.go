@@ -1,0 +1,218 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	// A DOM is read only up to these sizes.
+	maxElements = 500_000
+	maxDOMSize  = 50 << 20
+	// maxFrames is how many documents of one page are read.
+	maxFrames = 100
+	// hangGrace is how long a page that has timed out gets to answer before its script is stopped.
+	hangGrace = 3 * time.Second
+	// maxScreenshotHeight is in CSS pixels.
+	maxScreenshotHeight = 8000
+)
+
+// sealed is the answer of seal() in js/settle.js.
+type sealed struct {
+	URL      string `json:"url"`
+	Charset  string `json:"charset"`
+	Elements int    `json:"elements"`
+	Text     int    `json:"text"`
+	Dirty    bool   `json:"dirty"`
+	Endless  bool   `json:"endless"`
+}
+
+var errDOMTooLarge = errors.New("the DOM is too large")
+
+// capture stops the page and reads it. cause is why the wait for it ended; nil if it settled.
+func (t *tab) capture(ctx context.Context, l *load, cause error) (*Snapshot, error) {
+	snapshot := &Snapshot{Outcome: Settled}
+	switch {
+	case cause == nil, errors.Is(cause, errLeaving):
+	case errors.Is(cause, errOversized):
+		if err := run(ctx, t.session, do(page.StopLoading, cdp.Empty{})); err != nil {
+			return nil, err
+		}
+	case errors.Is(cause, errTimeout), errors.Is(cause, errEndlessDialogs):
+		hung, err := t.regainControl(ctx, errors.Is(cause, errEndlessDialogs))
+		if err != nil {
+			return nil, err
+		}
+		if hung {
+			snapshot.Outcome = Hung
+		} else {
+			snapshot.Outcome = TimedOut
+		}
+	default:
+		return nil, cause
+	}
+
+	// Sealing aborts what is still open, which is no fault of those requests.
+	l.mu.Lock()
+	realms := slices.Clone(l.realms)
+	var abandoned bool
+	if snapshot.Requests, abandoned = l.requests.close(time.Now()); abandoned {
+		l.note(NoteOpenRequest)
+	}
+	outlived := l.requests.mayOutlivePage()
+	l.mu.Unlock()
+
+	dirty, err := t.readFrames(ctx, l, realms, snapshot)
+	if errors.Is(err, errDOMTooLarge) {
+		snapshot.Outcome, snapshot.Frames = TooLarge, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if t.crashed.Load() {
+		return nil, errTabCrashed
+	}
+	t.finishSnapshot(l, snapshot, dirty)
+	if err := t.readExtras(ctx, l.doc, snapshot); err != nil {
+		return nil, err
+	}
+	orderly := cause == nil || errors.Is(cause, errLeaving)
+	t.spoiled = !orderly || snapshot.Outcome != Settled || outlived || l.doc.Screenshot
+	return snapshot, nil
+}
+
+// regainControl stops the page's script if it does not give way, and reports whether it had to.
+func (t *tab) regainControl(ctx context.Context, force bool) (bool, error) {
+	if !force {
+		grace, cancel := context.WithTimeout(ctx, hangGrace)
+		defer cancel()
+		if _, err := cdp.Call(grace, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}); err == nil {
+			return false, nil
+		}
+	}
+	// These two reach a thread that is running a script. Without the first, the next timer would hang it again.
+	ctx, cancel := context.WithTimeout(ctx, t.process.limits.frozenAfter)
+	defer cancel()
+	return true, run(ctx, t.session,
+		do(emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}),
+		do(runtime.TerminateExecution, cdp.Empty{}))
+}
+
+// readFrames adds the documents to the snapshot, and reports whether any used lasting storage.
+func (t *tab) readFrames(ctx context.Context, l *load, realms []*realm, snapshot *Snapshot) (dirty bool, err error) {
+	size := 0
+	for _, r := range realms {
+		if r.context == "" || len(snapshot.Frames) == maxFrames {
+			continue
+		}
+		frame, info, err := readFrame(ctx, r)
+		if errors.Is(err, errRealmGone) && !r.top {
+			continue
+		}
+		if size += len(frame.HTML); size > maxDOMSize {
+			err = errDOMTooLarge
+		}
+		if err != nil {
+			return false, err
+		}
+		dirty = dirty || info.Dirty
+		if info.Endless {
+			l.update(func() { l.note(NoteEndlessScroll) })
+		}
+		switch {
+		case r.top:
+			t.lastURL, _, _ = strings.Cut(frame.URL, "#")
+		case strings.HasPrefix(frame.URL, "chrome-error:") || len(snapshot.Frames) == 0:
+			continue
+		case !isWebURL(frame.URL):
+			frame.URL = snapshot.Frames[0].URL
+		}
+		snapshot.Frames = append(snapshot.Frames, frame)
+	}
+	return dirty, nil
+}
+
+func readFrame(ctx context.Context, r *realm) (Frame, sealed, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	info, err := ask[sealed](ctx, r, "seal()")
+	if err != nil {
+		return Frame{}, info, err
+	}
+	if info.Elements > maxElements || info.Text > maxDOMSize {
+		return Frame{}, info, errDOMTooLarge
+	}
+	document, err := r.evaluate(ctx, runtime.EvaluateParams{Expression: "document"})
+	if err != nil {
+		return Frame{}, info, err
+	}
+	// Chrome's own serialiser sees closed shadow roots, and no script can tamper with it.
+	result, err := cdp.Call(ctx, r.session, dom.GetOuterHTML, dom.GetOuterHTMLParams{ObjectID: document.ObjectID, IncludeShadowDOM: new(true)})
+	if err != nil {
+		return Frame{}, info, goneIfRefused(err)
+	}
+	return Frame{URL: info.URL, Charset: info.Charset, HTML: result.OuterHTML}, info, nil
+}
+
+// finishSnapshot adds what the events have told, and notes what the tab must clear.
+func (t *tab) finishSnapshot(l *load, snapshot *Snapshot, dirty bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.missing {
+		l.note(NoteWaitForMissing)
+	}
+	snapshot.Notes, snapshot.Console = slices.Clone(l.notes), slices.Clone(l.console)
+	if l.navigation != nil {
+		snapshot.Navigation = &Navigation{URL: l.navigation.URL}
+	}
+	// Workers, and frames that are gone, cannot be asked what they stored.
+	if dirty || l.guests > 0 {
+		t.origins = slices.Clone(l.origins)
+	}
+}
+
+// readExtras adds the cookies for a redirect, and the screenshot.
+func (t *tab) readExtras(ctx context.Context, doc *Document, snapshot *Snapshot) error {
+	if snapshot.Navigation != nil {
+		result, err := call(ctx, t.process.session, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID})
+		if err != nil {
+			return err
+		}
+		for _, c := range result.Cookies {
+			snapshot.Navigation.Cookies = append(snapshot.Navigation.Cookies,
+				Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly})
+		}
+	}
+	if !doc.Screenshot || len(snapshot.Frames) == 0 {
+		return nil
+	}
+	var err error
+	snapshot.Screenshot, err = t.screenshot(ctx)
+	return err
+}
+
+// screenshot pictures the whole page as it looks in the device's own window.
+func (t *tab) screenshot(ctx context.Context) ([]byte, error) {
+	if err := run(ctx, t.session, do(emulation.SetDeviceMetricsOverride, t.process.Device.screen())); err != nil {
+		return nil, err
+	}
+	metrics, err := call(ctx, t.session, page.GetLayoutMetrics, cdp.Empty{})
+	if err != nil {
+		return nil, err
+	}
+	picture, err := call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+		CaptureBeyondViewport: new(true),
+		Clip:                  &page.Viewport{Width: float64(metrics.CSSLayoutViewport.ClientWidth), Height: min(metrics.CSSContentSize.Height, maxScreenshotHeight), Scale: 1},
+	})
+	return picture.Data, err
+}

@@ -1,0 +1,61 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// findChrome returns the path of the given program, or of the best Chrome on this machine.
+func findChrome(given string) (string, error) {
+	if given != "" {
+		path, err := exec.LookPath(given)
+		if err != nil {
+			return "", fmt.Errorf("cannot run Chrome at %s (%w): set render.chrome to the program's path, or leave it empty to look for one",
+				given, errors.Unwrap(err))
+		}
+		return path, nil
+	}
+	for _, candidate := range chromeCandidates(runtime.GOOS, os.Getenv) {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("no Chrome or Chromium was found: install one with `%s`, or give its path with --chrome", installCommand(runtime.GOOS))
+}
+
+// chromeCandidates lists names and paths, best first. A page costs the headless shell half of what
+// it costs the full browser.
+func chromeCandidates(goos string, getenv func(string) string) []string {
+	candidates := []string{"chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell"}
+	switch goos {
+	case "darwin":
+		for _, folder := range []string{"/Applications", filepath.Join(getenv("HOME"), "Applications")} {
+			for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
+				candidates = append(candidates, folder+"/"+app+".app/Contents/MacOS/"+app)
+			}
+		}
+	case "windows":
+		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+				if folder := getenv(variable); folder != "" {
+					candidates = append(candidates, folder+`\`+program)
+				}
+			}
+		}
+	}
+	return append(candidates, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
+}
+
+func installCommand(goos string) string {
+	switch goos {
+	case "darwin":
+		return "brew install --cask google-chrome"
+	case "windows":
+		return "winget install Google.Chrome"
+	}
+	return "sudo apt install chromium-headless-shell"
+}

@@ -1,0 +1,148 @@
+package render
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
+)
+
+// rulePrefetch refuses speculative requests. They are for pages that may be out of scope, and that
+// the server would see twice if they are not.
+const rulePrefetch = "prefetch: not needed to render"
+
+// intercept pauses every request of the browser for a verdict. On a tab, interception would miss
+// shared workers and popups.
+func (p *process) intercept() error {
+	paused := cdp.Events(p.ctx, p.session, fetch.RequestPaused)
+	p.tasks.spawn(func() {
+		for event, err := range paused {
+			if err != nil {
+				// Requests would stay paused for ever, so this Chrome is of no more use.
+				p.kill()
+				return
+			}
+			// The request may be gone by the time of the answer, which is then refused.
+			p.tasks.spawn(func() { _ = p.answer(&event)(p.ctx, p.session) })
+		}
+	})
+	return run(p.ctx, p.session, do(fetch.Enable, fetch.EnableParams{}))
+}
+
+// answer decides what becomes of a paused request.
+func (p *process) answer(event *fetch.EventRequestPaused) step {
+	fail := func(reason network.ErrorReason) step {
+		return do(fetch.FailRequest, fetch.FailRequestParams{RequestID: event.RequestID, ErrorReason: reason})
+	}
+	p.mu.Lock()
+	t := p.frames[event.FrameID]
+	p.mu.Unlock()
+
+	var page string
+	isDocument := event.ResourceType == network.ResourceTypeDocument
+	switch {
+	case t != nil && isDocument && event.FrameID == t.mainFrame:
+		if doc := t.takeDocument(); doc != nil {
+			return do(fetch.FulfillRequest, fulfilment(event.RequestID, doc))
+		}
+		// The page wants to leave. Aborting keeps it in place, where any other error would replace it.
+		return fail(network.ErrorReasonAborted)
+	case t != nil:
+		page = t.pageURL()
+	case isDocument && p.closePopup(target.ID(event.FrameID)):
+		return fail(network.ErrorReasonAborted)
+	}
+	if p.blockingRule(event.Request, page) != "" {
+		return fail(network.ErrorReasonBlockedByClient)
+	}
+	return do(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID, Headers: p.withHeaders(event.Request)})
+}
+
+// closePopup closes the target if it is a window, and reports whether it was. A frame that is not
+// known yet is no target.
+func (p *process) closePopup(id target.ID) bool {
+	info, err := call(p.ctx, p.session, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: id})
+	if err != nil || info.TargetInfo.Type != "page" {
+		return false
+	}
+	_, _ = call(p.ctx, p.session, target.CloseTarget, target.CloseTargetParams{TargetID: id}) // it goes with its context at the latest
+	return true
+}
+
+// blockingRule returns the rule that refuses a request, or "".
+func (s *setup) blockingRule(request *network.Request, page string) string {
+	if s.Block != nil {
+		if verdict := s.Block.Decide(request.URL, page); verdict.Blocked {
+			return verdict.Rule
+		}
+	}
+	if strings.Contains(header(request.Headers, "Sec-Purpose")+header(request.Headers, "Purpose"), "prefetch") {
+		return rulePrefetch
+	}
+	return ""
+}
+
+// withHeaders returns the request's headers with the caller's added, or nil if there are none to add.
+// Chrome drops them at a redirect, where the next hop is paused and judged anew.
+func (s *setup) withHeaders(request *network.Request) []*fetch.HeaderEntry {
+	if s.Headers == nil {
+		return nil
+	}
+	extra := s.Headers(request.URL)
+	if len(extra) == 0 {
+		return nil
+	}
+	entries := headerEntries(extra)
+	for name, value := range request.Headers {
+		if text, ok := value.(string); ok && extra.Get(name) == "" {
+			entries = append(entries, &fetch.HeaderEntry{Name: name, Value: text})
+		}
+	}
+	return entries
+}
+
+// fulfilment hands a document to Chrome as a page to show, whatever else its headers ask for.
+func fulfilment(id fetch.RequestID, doc *Document) fetch.FulfillRequestParams {
+	headers := http.Header{"Content-Type": {"text/html"}}
+	for name, values := range doc.Header {
+		switch name = http.CanonicalHeaderKey(name); name {
+		case "Content-Encoding", "Content-Length", "Transfer-Encoding", "Content-Disposition", "Location":
+		default:
+			headers[name] = values
+		}
+	}
+	status := doc.Status
+	if status == 0 {
+		status = http.StatusOK
+	}
+	// Chrome takes a missing body for a failure, and an unknown status only with a phrase.
+	body := doc.Body
+	if len(body) == 0 {
+		body = []byte("\n")
+	}
+	return fetch.FulfillRequestParams{RequestID: id, ResponseCode: int64(status), ResponsePhrase: "Status", ResponseHeaders: headerEntries(headers), Body: body}
+}
+
+func headerEntries(headers http.Header) []*fetch.HeaderEntry {
+	var entries []*fetch.HeaderEntry
+	for name, values := range headers {
+		for _, value := range values {
+			entries = append(entries, &fetch.HeaderEntry{Name: name, Value: value})
+		}
+	}
+	return entries
+}
+
+// header looks a name up in any letter case.
+func header(headers network.Headers, name string) string {
+	for key, value := range headers {
+		if strings.EqualFold(key, name) {
+			text, _ := value.(string)
+			return text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,82 @@
+// What keeps a page to itself: it opens no window, installs no service worker, reaches no blocked
+// WebSocket, and leaves nothing behind for the next page in its tab.
+
+/**
+ * Interception does not see WebSockets, and the gateway sees only their hosts. One that a URL glob
+ * blocks is sent to a host that the gateway refuses, with its real address in the query.
+ */
+function guardSockets() {
+  if (settings.globs.length === 0) return;
+  const NativeURL = URL;
+  const escape = encodeURIComponent;
+  const test = uncurry(RegExp.prototype.test);
+  const globs = new RegExp(settings.globs.join("|"));
+  const allowed = new RegExp(settings.allowed.join("|") || "^$");
+  const trap = (native, args, subclass) => {
+    const url = new NativeURL(args[0], location.href);
+    url.protocol = url.protocol === "https:" || url.protocol === "wss:" ? "wss:" : "ws:";
+    if (test(globs, url.href) && !test(allowed, url.hostname)) args[0] = `wss://${settings.refusedHost}/?${escape(url.href)}`;
+    return construct(native, args, subclass);
+  };
+  wrapClass("WebSocket", trap);
+  wrapClass("WebSocketStream", trap);
+}
+
+/** Notes each use of lasting storage, so that only such pages pay for clearing it. */
+function guardStorage() {
+  const touch = (native, receiver, args) => {
+    if (realm.sealed) return undefined;
+    realm.dirty = true;
+    return apply(native, receiver, args);
+  };
+  for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches", "cookieStore"]) wrapAccessor(self, name, "get", touch);
+  for (const name of ["storage", "storageBuckets"]) wrapAccessor(Navigator.prototype, name, "get", touch);
+  wrapClass("SharedWorker", (native, args, subclass) => {
+    realm.dirty = true;
+    return construct(native, args, subclass);
+  });
+  wrapAccessor(Document.prototype, "cookie", "set", (native, receiver, args) =>
+    realm.sealed ? undefined : apply(native, receiver, args));
+}
+
+/**
+ * @returns {() => void} a function that ends the page's activity for good
+ */
+function installGuard() {
+  guardSockets();
+  if (!isWindow) return () => {};
+
+  const nativeStop = self.stop;
+  const mute = uncurry(Event.prototype.stopImmediatePropagation);
+  const sessionOf = getter(self, "sessionStorage");
+  guardStorage();
+
+  // Session storage belongs to the tab, and the protocol cannot clear it once its frame is gone.
+  const clearSession = () => {
+    try {
+      if (realm.dirty) sessionOf(self).clear();
+    } catch {
+      // A frame with no origin has no storage.
+    }
+  };
+  const isForeign = !isTop && location.ancestorOrigins[location.ancestorOrigins.length - 1] !== self.origin;
+  const leave = (event) => {
+    if (realm.sealed) mute(event);
+    if (realm.sealed || (isForeign && event.type === "pagehide")) clearSession();
+  };
+  listen(self, "pagehide", leave, true);
+  listen(self, "visibilitychange", leave, true);
+
+  if (isTop && self.name) self.name = "";
+  // The tab's history holds the pages that came before.
+  for (const name of ["back", "forward", "go"]) wrap(History.prototype, name, () => {});
+  onFirstUse(Navigator.prototype, "serviceWorker", () =>
+    // Search engines install none. A promise that never ends keeps that off the console.
+    wrap(ServiceWorkerContainer.prototype, "register", () => new NativePromise(() => {})));
+
+  return () => {
+    realm.sealed = true;
+    if (realm.dirty) listen(self, "unload", clearSession);
+    if (isTop) nativeStop();
+  };
+}

@@ -1,0 +1,78 @@
+// The files of this folder are joined into one function (see script.go) that runs in every frame
+// and worker before the site's own code. A page may replace any built-in later, so everything here
+// uses only references taken now, plain loops and operators.
+
+const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+const NativePromise = Promise;
+const NativeProxy = Proxy;
+const { setTimeout: nativeSetTimeout, clearTimeout: nativeClearTimeout, reportError: nativeReportError } = self;
+const nativeNow = performance.now.bind(performance);
+const postTask = scheduler.postTask.bind(scheduler);
+const isWindow = typeof document === "object";
+const isTop = isWindow && self === top;
+
+/**
+ * Turns a method or getter into a function that takes its receiver first.
+ * @type {(method: Function) => Function}
+ */
+const uncurry = Function.prototype.bind.bind(Function.prototype.call);
+const then = uncurry(Promise.prototype.then);
+const listen = uncurry(EventTarget.prototype.addEventListener);
+const dispatch = uncurry(EventTarget.prototype.dispatchEvent);
+
+/** What the page has done, as far as settling and cleaning up need to know. */
+const realm = {
+  /** Rises whenever the page does something that may lead to more work. */
+  activity: 0,
+  /** Rises whenever the page visibly starts a request or hands work to another realm. */
+  handoffs: 0,
+  /** The number of operations under way that are neither requests nor timers. */
+  pending: 0,
+  /** Whether the page has touched storage that outlives it. */
+  dirty: false,
+  /** Whether the page has been read, and may no longer act. */
+  sealed: false,
+};
+
+/**
+ * @param {object} prototype
+ * @param {string} name
+ * @returns {Function} the property's getter, taking its receiver first
+ */
+function getter(prototype, name) {
+  return uncurry(getOwnPropertyDescriptor(prototype, name).get);
+}
+
+/**
+ * Routes calls of a built-in through a trap. The proxy still looks native to feature tests.
+ * @param {object | undefined} owner
+ * @param {string} name
+ * @param {(native: Function, receiver: unknown, args: unknown[]) => unknown} trap
+ */
+function wrap(owner, name, trap) {
+  if (owner?.[name]) owner[name] = new NativeProxy(owner[name], { __proto__: null, apply: trap });
+}
+
+/**
+ * Routes `new` on a global class through a trap.
+ * @param {string} name
+ * @param {(native: Function, args: unknown[], subclass: Function) => object} trap
+ */
+function wrapClass(name, trap) {
+  const native = self[name];
+  if (native) self[name] = native.prototype.constructor = new NativeProxy(native, { __proto__: null, construct: trap });
+}
+
+/**
+ * Routes one half of an accessor property through a trap.
+ * @param {object} owner
+ * @param {string} name
+ * @param {"get" | "set"} half
+ * @param {(native: Function, receiver: unknown, args: unknown[]) => unknown} trap
+ */
+function wrapAccessor(owner, name, half, trap) {
+  const property = getOwnPropertyDescriptor(owner, name);
+  if (!property?.[half]) return;
+  wrap(property, half, trap);
+  defineProperty(owner, name, property);
+}

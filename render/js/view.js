@@ -1,0 +1,161 @@
+// The document and what is in view: changes to the DOM, and content that waits to be seen.
+
+/** Scrolling stops after this many steps, or once it has made the page longer this many times. */
+const MAX_SCROLLS = 40;
+const MAX_GROWTHS = 5;
+
+/**
+ * @typedef {object} View
+ * @property {() => boolean} takeFrameNeed Whether the browser must draw a frame before the page can
+ *   react to its latest changes. Asking resets it.
+ * @property {() => void} finishAnimations Ends those CSS animations that have an end.
+ * @property {() => boolean} canScroll Whether anything may still wait to come into view.
+ * @property {() => void} scroll Brings the next such thing into view.
+ * @property {() => boolean} isEndless Whether the page was still growing when scrolling stopped.
+ * @property {(selector: string) => boolean} has Whether an element matches, in shadow roots too.
+ * @property {() => {elements: number, text: number}} size
+ */
+
+/** @returns {View} */
+function installView() {
+  const doc = document;
+  const query = uncurry(Document.prototype.querySelector);
+  const queryRoot = uncurry(DocumentFragment.prototype.querySelector);
+  const byTag = uncurry(Document.prototype.getElementsByTagName);
+  const animationsOf = uncurry(Document.prototype.getAnimations);
+  const rootOf = getter(Document.prototype, "documentElement");
+  const scrollerOf = getter(Document.prototype, "scrollingElement");
+  const scrollHeight = getter(Element.prototype, "scrollHeight");
+  const clientHeight = getter(Element.prototype, "clientHeight");
+  const textOf = getter(Node.prototype, "textContent");
+  const isVisible = uncurry(Element.prototype.checkVisibility);
+  const scrollIntoView = uncurry(Element.prototype.scrollIntoView);
+  const observe = uncurry(MutationObserver.prototype.observe);
+  const { Event: NativeEvent, scrollTo: nativeScrollTo } = self;
+
+  /** @type {ShadowRoot[]} */
+  const roots = [];
+  /** @type {(Element | null)[]} Elements that the page watches for, and that have not been in view. */
+  const unseen = [];
+  let watched = false;
+  let stale = true;
+  let nudged = false;
+  let reached = 0;
+  let height = 0;
+  let scrolls = 0;
+  let growths = 0;
+
+  const changes = new MutationObserver((records) => {
+    for (let i = 0; i < records.length; i++) {
+      const added = records[i].addedNodes;
+      for (let j = 0; j < added.length; j++) {
+        const name = added[j].localName;
+        // Text that changes, as a clock's does, starts nothing.
+        if (!name) continue;
+        stale = true;
+        realm.activity++;
+        if (name === "script" || name === "link" || name === "iframe") realm.handoffs++;
+      }
+    }
+  });
+  const everything = { __proto__: null, childList: true, subtree: true };
+  observe(changes, doc, everything);
+  wrap(Element.prototype, "attachShadow", (native, receiver, args) => {
+    const root = apply(native, receiver, args);
+    roots[roots.length] = root;
+    observe(changes, root, everything);
+    return root;
+  });
+
+  /** @param {Element} element */
+  const forget = (element) => {
+    for (let i = 0; i < unseen.length; i++) if (unseen[i] === element) unseen[i] = null;
+  };
+  const watch = (native, receiver, args) => {
+    watched = stale = true;
+    realm.activity++;
+    return apply(native, receiver, args);
+  };
+  wrap(ResizeObserver.prototype, "observe", watch);
+  wrap(IntersectionObserver.prototype, "observe", (native, receiver, args) => {
+    watch(native, receiver, args);
+    unseen[unseen.length] = args[0];
+  });
+  wrap(IntersectionObserver.prototype, "unobserve", (native, receiver, args) => {
+    forget(args[0]);
+    return apply(native, receiver, args);
+  });
+  wrapClass("IntersectionObserver", (native, args, subclass) => {
+    const callback = args[0];
+    if (typeof callback !== "function") return construct(native, args, subclass);
+    return construct(native, [function (entries, observer) {
+      for (let i = 0; i < entries.length; i++) if (entries[i].isIntersecting) forget(entries[i].target);
+      apply(callback, this, [entries, observer]);
+    }, args[1]], subclass);
+  });
+
+  /** @returns {Element | null} */
+  const nextUnseen = () => {
+    for (let i = 0; i < unseen.length; i++) if (unseen[i] && isVisible(unseen[i])) return unseen[i];
+    return null;
+  };
+  /** @returns {boolean} whether the page goes on below what has been in view */
+  const hasMoreBelow = () => {
+    const scroller = scrollerOf(doc);
+    return scroller !== null && reached + clientHeight(scroller) < scrollHeight(scroller) - 1;
+  };
+  const hasMore = () => hasMoreBelow() || nextUnseen() !== null;
+  const mayScroll = () => scrolls < MAX_SCROLLS && growths < MAX_GROWTHS;
+
+  let listensToScroll = false;
+  wrap(EventTarget.prototype, "addEventListener", (native, receiver, args) => {
+    if (args[0] === "scroll" && (!receiver || receiver === self || receiver === doc)) listensToScroll = true;
+    return apply(native, receiver, args);
+  });
+  // A page that fits the window is never scrolled, yet its lazy loader may wait for a scroll event.
+  const wantsNudge = () => !nudged && (listensToScroll || Boolean(self.onscroll));
+
+  return {
+    takeFrameNeed() {
+      const need = stale && (watched || scrolls > 0 || query(doc, settings.lazySelector) !== null);
+      stale = false;
+      return need;
+    },
+    finishAnimations() {
+      const animations = animationsOf(doc);
+      for (let i = 0; i < animations.length; i++) {
+        const animation = animations[i];
+        if (animation.playState !== "running" || !(animation.effect?.getComputedTiming().endTime <= HORIZON)) continue;
+        animation.finish();
+        // The events that say so come with the next frame.
+        watched = stale = true;
+      }
+    },
+    canScroll: () => isTop && (wantsNudge() || (mayScroll() && hasMore())),
+    scroll() {
+      const scroller = scrollerOf(doc);
+      const element = nextUnseen();
+      if (scroller && scrolls > 0 && scrollHeight(scroller) > height) growths++;
+      if (scroller) height = scrollHeight(scroller);
+      scrolls++;
+      stale = true;
+      if (hasMoreBelow()) {
+        const bottom = height - clientHeight(scroller);
+        reached = reached + clientHeight(scroller) < bottom ? reached + clientHeight(scroller) : bottom;
+        nativeScrollTo({ top: reached, behavior: "instant" });
+      } else if (element) {
+        forget(element);
+        scrollIntoView(element, { behavior: "instant" });
+      } else {
+        dispatch(doc, new NativeEvent("scroll", { bubbles: true }));
+      }
+      nudged = true;
+    },
+    isEndless: () => growths >= MAX_GROWTHS && hasMore(),
+    has(selector) {
+      for (let i = 0; i < roots.length; i++) if (queryRoot(roots[i], selector)) return true;
+      return query(doc, selector) !== null;
+    },
+    size: () => ({ elements: byTag(doc, "*").length, text: rootOf(doc) ? textOf(rootOf(doc)).length : 0 }),
+  };
+}

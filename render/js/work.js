@@ -1,0 +1,127 @@
+// Work that neither the network log nor the clock shows: bodies being read, databases, compilers,
+// messages. Each kind either counts as pending until it ends, or raises the activity count.
+
+/** How long a response may lie unread before we read it in the page's place. */
+const UNREAD_GRACE = 30;
+
+function finished() {
+  realm.pending--;
+  realm.activity++;
+}
+
+/**
+ * Counts the promises of the named methods as pending.
+ * @param {object | undefined} owner
+ * @param {string[]} names
+ */
+function watchPromises(owner, names) {
+  const trap = (native, receiver, args) => {
+    const promise = apply(native, receiver, args);
+    realm.pending++;
+    // The page gets a derived promise, so that a rejection that it ignores is still reported.
+    return then(promise, (value) => (finished(), value), (error) => {
+      finished();
+      throw error;
+    });
+  };
+  for (let i = 0; i < names.length; i++) wrap(owner, names[i], trap);
+}
+
+/**
+ * Counts the targets that a method returns as pending, until one of the events.
+ * @param {object} owner
+ * @param {string} name
+ * @param {string[]} events
+ */
+function watchEvents(owner, name, events) {
+  wrap(owner, name, (native, receiver, args) => {
+    const target = apply(native, receiver, args);
+    let open = true;
+    const end = () => {
+      if (open) finished();
+      open = false;
+    };
+    realm.pending++;
+    for (let i = 0; i < events.length; i++) listen(target ?? receiver, events[i], end);
+    return target;
+  });
+}
+
+/**
+ * Runs a hook when the page first reads a property. Chrome builds an API's classes on first use, so
+ * wrapping only those that a page reaches for keeps the others free.
+ * @param {object} owner
+ * @param {string} name
+ * @param {() => void} hook
+ */
+function onFirstUse(owner, name, hook) {
+  let used = false;
+  wrapAccessor(owner, name, "get", (native, receiver, args) => {
+    if (!used) hook();
+    used = true;
+    return apply(native, receiver, args);
+  });
+}
+
+function watchFetch() {
+  const isUsed = getter(Response.prototype, "bodyUsed");
+  const clone = uncurry(Response.prototype.clone);
+  const read = uncurry(Response.prototype.arrayBuffer);
+  const ignore = () => {};
+  // Chrome never finishes an uncacheable response that nobody reads, and it would hold the page open.
+  const drain = (response) => {
+    try {
+      if (!isUsed(response)) then(read(clone(response)), ignore, ignore);
+    } catch {
+      // The page holds a reader on the body.
+    }
+  };
+  wrap(self, "fetch", (native, receiver, args) => {
+    if (realm.sealed) return new NativePromise(ignore);
+    realm.handoffs++;
+    return then(apply(native, receiver, args), (response) => {
+      nativeSetTimeout(drain, UNREAD_GRACE, response);
+      return response;
+    });
+  });
+  watchPromises(Response.prototype, ["json", "text", "arrayBuffer", "blob", "bytes", "formData"]);
+}
+
+function installWork() {
+  const handoff = (native, receiver, args) => {
+    if (realm.sealed) return undefined;
+    realm.handoffs++;
+    realm.activity++;
+    return apply(native, receiver, args);
+  };
+  const message = (native, receiver, args) => {
+    realm.activity++;
+    return apply(native, receiver, args);
+  };
+  watchFetch();
+  wrap(XMLHttpRequest.prototype, "send", handoff);
+  wrap(self.Navigator?.prototype, "sendBeacon", handoff);
+  wrap(self.Worker?.prototype, "postMessage", handoff);
+  wrap(MessagePort.prototype, "postMessage", message);
+  if (!isWindow) wrap(self, "postMessage", handoff);
+  else listen(self, "message", () => realm.activity++);
+
+  watchPromises(Blob.prototype, ["text", "arrayBuffer", "bytes"]);
+  watchPromises(self.WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"]);
+  watchPromises(self, ["createImageBitmap"]);
+  for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) watchEvents(FileReader.prototype, name, ["loadend"]);
+
+  const scope = isWindow ? self : WorkerGlobalScope.prototype;
+  onFirstUse(scope, "indexedDB", () => {
+    watchEvents(IDBFactory.prototype, "open", ["success", "error", "blocked"]);
+    watchEvents(IDBFactory.prototype, "deleteDatabase", ["success", "error", "blocked"]);
+    watchEvents(IDBDatabase.prototype, "transaction", ["complete", "abort"]);
+    watchPromises(IDBFactory.prototype, ["databases"]);
+  });
+  onFirstUse(scope, "caches", () => {
+    watchPromises(CacheStorage.prototype, ["open", "match", "has", "keys", "delete"]);
+    watchPromises(Cache.prototype, ["match", "matchAll", "put", "add", "addAll", "keys", "delete"]);
+  });
+  onFirstUse(scope, "crypto", () => watchPromises(self.SubtleCrypto?.prototype,
+    ["digest", "encrypt", "decrypt", "sign", "verify", "importKey", "exportKey", "generateKey", "deriveKey", "deriveBits"]));
+}

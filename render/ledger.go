@@ -1,0 +1,219 @@
+package render
+
+import (
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+)
+
+const (
+	// maxRequests is how many of a page's requests are recorded. Later ones are still waited for.
+	maxRequests = 5000
+	// maxResourceSize is the largest file that a page may load, after decompression.
+	maxResourceSize = 100 << 20
+)
+
+// A ledger records a page's requests, and knows which of them hold the page open (see patience.go).
+// The load's mutex guards it.
+type ledger struct {
+	setup *setup
+	page  string
+
+	all  []*request
+	open map[network.RequestID]*request
+	// turnover rises when a request that matters starts or ends.
+	turnover   int
+	endpoints  map[string]*endpoint
+	dialErrors map[string]error // by "host:port"
+	oversized  bool
+}
+
+// A request is a Request with what is needed to follow it.
+type request struct {
+	Request
+	sent  *network.Request
+	frame cdp.FrameID
+	hold
+}
+
+func newLedger(s *setup, page string) *ledger {
+	return &ledger{
+		setup: s, page: page,
+		open: map[network.RequestID]*request{}, endpoints: map[string]*endpoint{}, dialErrors: map[string]error{},
+	}
+}
+
+// record takes a network event, and reports whether it was one that the ledger follows.
+func (g *ledger) record(event any) bool {
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		if e.RedirectResponse != nil {
+			g.with(e.RequestID, func(r *request) { r.respond(e.RedirectResponse) })
+			g.finish(e.RequestID)
+		}
+		if isWebURL(e.Request.URL) {
+			g.start(e.RequestID, e.Request, strings.ToLower(string(e.Type)), e.FrameID)
+		}
+	case *network.EventRequestServedFromCache:
+		g.with(e.RequestID, func(r *request) { r.Cached = true })
+	case *network.EventResponseReceived:
+		g.with(e.RequestID, func(r *request) { r.respond(e.Response) })
+	case *network.EventDataReceived:
+		g.with(e.RequestID, func(r *request) { g.receive(r, e.DataLength) })
+	case *network.EventLoadingFinished:
+		g.with(e.RequestID, func(r *request) { g.setup.memory.size(&r.Request, int64(e.EncodedDataLength)) })
+		g.finish(e.RequestID)
+	case *network.EventLoadingFailed:
+		g.with(e.RequestID, func(r *request) { g.fail(r, failure(e)) })
+		g.finish(e.RequestID)
+	case *network.EventEventSourceMessageReceived:
+		g.with(e.RequestID, g.release)
+	default:
+		return g.recordSocket(event)
+	}
+	return true
+}
+
+func (g *ledger) recordSocket(event any) bool {
+	switch e := event.(type) {
+	case *network.EventWebSocketCreated:
+		address := e.URL
+		if wanted, ok := strings.CutPrefix(address, "wss://"+refusedHost+"/?"); ok {
+			address, _ = url.QueryUnescape(wanted) // our own script escaped it
+		}
+		g.start(e.RequestID, &network.Request{URL: address, Method: "GET"}, "websocket", "")
+	case *network.EventWebSocketHandshakeResponseReceived:
+		g.with(e.RequestID, func(r *request) { r.Status = int(e.Response.Status); r.stream() })
+	case *network.EventWebSocketFrameSent:
+		g.with(e.RequestID, g.awaitReply)
+	case *network.EventWebSocketFrameReceived:
+		g.with(e.RequestID, g.release)
+	case *network.EventWebSocketFrameError:
+		g.with(e.RequestID, func(r *request) { g.fail(r, e.ErrorMessage) })
+	case *network.EventWebSocketClosed:
+		g.finish(e.RequestID)
+	default:
+		return false
+	}
+	return true
+}
+
+func (g *ledger) with(id network.RequestID, change func(*request)) {
+	if r := g.open[id]; r != nil {
+		change(r)
+	}
+}
+
+func (g *ledger) start(id network.RequestID, sent *network.Request, kind string, frame cdp.FrameID) {
+	r := &request{Request: Request{URL: sent.URL, Method: sent.Method, Type: kind}, sent: sent, frame: frame}
+	// Interception comes to the same verdict, but does not know whose request it is.
+	if r.Rule = g.setup.blockingRule(sent, g.page); r.Rule != "" {
+		r.Blocked = true
+	}
+	g.begin(r)
+	g.open[id] = r
+	if len(g.all) < maxRequests {
+		g.all = append(g.all, r)
+	}
+}
+
+func (r *request) respond(response *network.Response) {
+	r.Status, r.MIME, r.Bytes = int(response.Status), response.MimeType, int64(response.EncodedDataLength)
+	r.Cached = r.Cached || response.FromDiskCache
+	r.Encoding, r.CacheControl = header(response.Headers, "Content-Encoding"), header(response.Headers, "Cache-Control")
+	// A response means that it was let through, as when Chrome's memory cache answered.
+	r.Blocked, r.Rule = false, ""
+	if r.MIME == "text/event-stream" || r.MIME == "multipart/x-mixed-replace" {
+		r.stream()
+	}
+}
+
+func (g *ledger) receive(r *request, size int64) {
+	r.Size += size
+	r.progress()
+	if r.Size > maxResourceSize && r.Type != "media" {
+		r.Error, g.oversized = "too-large", true
+	}
+}
+
+func failure(e *network.EventLoadingFailed) string {
+	switch {
+	case e.CorsErrorStatus != nil:
+		return "cors: " + string(e.CorsErrorStatus.CorsError)
+	case e.BlockedReason != "":
+		return "refused by Chrome: " + string(e.BlockedReason)
+	}
+	return e.ErrorText
+}
+
+// fail records why a request failed. For a connection that could not be made, only the gateway knows.
+func (g *ledger) fail(r *request, reason string) {
+	if r.Blocked || r.Error != "" {
+		return
+	}
+	r.Error = reason
+	if err := g.dialErrors[dialAddress(r.URL)]; err != nil && strings.Contains(reason, "ERR_SOCKS") {
+		r.Error = err.Error()
+		var ruled interface{ Rule() string }
+		if errors.As(err, &ruled) {
+			r.Blocked, r.Rule, r.Error = true, ruled.Rule(), ""
+		}
+	}
+}
+
+// dialAddress returns the "host:port" of a URL that Chrome has written.
+func dialAddress(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	authority = authority[strings.LastIndex(authority, "@")+1:]
+	if _, _, err := net.SplitHostPort(authority); err == nil {
+		return authority
+	}
+	if scheme == "https" || scheme == "wss" {
+		return authority + ":443"
+	}
+	return authority + ":80"
+}
+
+func (g *ledger) finish(id network.RequestID) {
+	g.with(id, g.end)
+	delete(g.open, id)
+}
+
+// dropFrame ends the requests of a frame that is gone, of which Chrome says no more.
+func (g *ledger) dropFrame(frame cdp.FrameID) {
+	for id, r := range g.open {
+		if r.frame == frame {
+			g.finish(id)
+		}
+	}
+}
+
+// close returns the record, and reports whether a request was given up on.
+func (g *ledger) close(now time.Time) (requests []Request, abandoned bool) {
+	for _, r := range g.open {
+		if r.abandoned(now) {
+			r.endpoint.abandoned, abandoned = true, true
+		}
+	}
+	g.setup.memory.learn(g.endpoints)
+	for _, r := range g.all {
+		requests = append(requests, r.Request)
+	}
+	return requests, abandoned
+}
+
+// mayOutlivePage reports whether a beacon is still open. Its answer could set a cookie for the next page.
+func (g *ledger) mayOutlivePage() bool {
+	for _, r := range g.open {
+		if r.Type == "ping" && !r.Blocked {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,112 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+)
+
+// A load is one page in one tab, from its navigation to its snapshot. Event listeners write to it,
+// and the goroutine that renders the page waits on it.
+type load struct {
+	doc    *Document
+	served atomic.Bool
+	// lifetime ends when the page has been read.
+	lifetime context.Context
+	// interrupt ends the wait for the page, with one of the causes below.
+	interrupt context.CancelCauseFunc
+	// changed has a value when the fields below have changed since it was last read.
+	changed chan struct{}
+
+	mu         sync.Mutex
+	loader     cdp.LoaderID // of the page's own document
+	committed  bool         // events before this belong to the page before
+	parsed     bool
+	realms     []*realm // the page's own first
+	starting   int      // workers that are not realms yet
+	turnover   int      // rises when a realm comes or goes
+	guests     int      // how many frames and workers there have been
+	origins    []string // of every realm that there has been
+	requests   *ledger
+	console    []Message
+	notes      []Note
+	dialogs    int
+	missing    bool // Options.WaitFor matched nothing when the page was last at rest
+	navigation *Navigation
+}
+
+// The reasons for which a page is not waited for any longer.
+var (
+	errTimeout        = errors.New("the page timed out")
+	errLeaving        = errors.New("the page is leaving")
+	errEndlessDialogs = errors.New("the page keeps opening dialogs")
+	errOversized      = errors.New("the page loads a file that is too large")
+)
+
+// update changes the load's state and wakes whoever waits on it.
+func (l *load) update(change func()) {
+	l.mu.Lock()
+	change()
+	l.mu.Unlock()
+	select {
+	case l.changed <- struct{}{}:
+	default:
+	}
+}
+
+// note adds a note once. l.mu is held.
+func (l *load) note(n Note) {
+	if !slices.Contains(l.notes, n) {
+		l.notes = append(l.notes, n)
+	}
+}
+
+// render runs one document. An error means that the tab or Chrome failed.
+func (t *tab) render(ctx context.Context, doc Document) (*Snapshot, error) {
+	// The tab is fit for another page only if all goes well.
+	t.spoiled = true
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.ctx, cancel)()
+	if err := t.prepare(ctx, &doc); err != nil {
+		return nil, err
+	}
+	t.pages++
+
+	started := time.Now()
+	waiting, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	waiting, stopTimer := context.WithTimeoutCause(waiting, t.process.Timeout, errTimeout)
+	defer stopTimer()
+	l := &load{doc: &doc, lifetime: ctx, interrupt: interrupt, changed: make(chan struct{}, 1), requests: newLedger(t.process.setup, doc.URL)}
+	t.load.Store(l)
+	defer t.load.Store(nil)
+
+	err := t.navigate(waiting, doc.URL)
+	if err == nil {
+		err = t.settle(waiting, l)
+	}
+	if err != nil && waiting.Err() != nil {
+		err = context.Cause(waiting)
+	}
+	snapshot, err := t.capture(ctx, l, err)
+	if err != nil {
+		return nil, err
+	}
+	snapshot.Elapsed = time.Since(started)
+	return snapshot, nil
+}
+
+func (t *tab) navigate(ctx context.Context, url string) error {
+	result, err := cdp.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: url})
+	if err == nil && result.ErrorText != "" {
+		return errors.New("navigating: " + result.ErrorText)
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package render
+
+import "sync"
+
+const (
+	// maxRemembered bounds each table. A full one starts again.
+	maxRemembered = 50_000
+	// An endpoint that was given up on by this many pages in a row is taken for a long poll.
+	longPollStreak = 3
+	// Every so many pages it gets the full patience again, in case it has only been slow.
+	longPollRetest = 20
+)
+
+// crawlMemory is what earlier pages have taught about a site's requests. No page can see it.
+type crawlMemory struct {
+	mu      sync.Mutex
+	sizes   map[string]fileSize // by URL
+	streaks map[string]int      // by endpoint
+}
+
+type fileSize struct{ wire, decoded int64 }
+
+func newCrawlMemory() *crawlMemory {
+	return &crawlMemory{sizes: map[string]fileSize{}, streaks: map[string]int{}}
+}
+
+// size completes the sizes of a finished request. Chrome reports none for a file from its cache, which
+// would make a page's weight depend on the pages before it.
+func (m *crawlMemory) size(r *Request, wire int64) {
+	r.Bytes = max(r.Bytes, wire)
+	if !r.Cached && (r.Type == "fetch" || r.Type == "xhr") && r.CacheControl == "no-store" {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	known, ok := m.sizes[r.URL]
+	switch {
+	// A revalidated file costs only its headers on the wire.
+	case ok && (r.Cached || (r.Size == known.decoded && r.Bytes < known.wire)):
+		r.Bytes, r.Size = known.wire, known.decoded
+	case r.Cached:
+		r.Bytes = r.Size
+	default:
+		if len(m.sizes) == maxRemembered {
+			clear(m.sizes)
+		}
+		m.sizes[r.URL] = fileSize{r.Bytes, r.Size}
+	}
+}
+
+// learn takes the endpoints of a finished page.
+func (m *crawlMemory) learn(endpoints map[string]*endpoint) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.streaks) >= maxRemembered {
+		clear(m.streaks)
+	}
+	for key, e := range endpoints {
+		if e.abandoned {
+			m.streaks[key]++
+		} else {
+			delete(m.streaks, key)
+		}
+	}
+}
+
+func (m *crawlMemory) neverAnswers(key string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	streak := m.streaks[key]
+	return streak >= longPollStreak && streak%longPollRetest != 0
+}

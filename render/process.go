@@ -1,0 +1,127 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/chromedp"
+)
+
+// launchTimeout allows for a cold disk and a busy machine.
+const launchTimeout = 60 * time.Second
+
+// A process is one running Chrome.
+type process struct {
+	*setup
+	// ctx is chromedp's handle on the browser. It ends when Chrome dies, and ending it kills Chrome.
+	ctx     context.Context
+	kill    context.CancelFunc
+	session *chromedp.Browser
+	version string
+	release func() error
+	tasks   group
+
+	pages atomic.Int64 // rendered so far
+	worn  atomic.Bool  // to be replaced once its pages are done
+
+	mu     sync.Mutex
+	frames map[cdp.FrameID]*tab // by the id of each live frame, main frames included
+}
+
+// startProcess launches Chrome with interception on. ctx bounds only the launch.
+func startProcess(ctx context.Context, s *setup) (*process, error) {
+	profile, err := newProfile()
+	if err != nil {
+		return nil, err
+	}
+	var command *exec.Cmd
+	root, kill := context.WithCancel(context.WithoutCancel(ctx))
+	allocator, awaitExit := chromedp.NewExecAllocator(root, append(chromeFlags(s.Options),
+		chromedp.ExecPath(s.path), chromedp.UserDataDir(profile),
+		chromedp.Env("TMPDIR="+profile), // Chrome's other temporary files go with the profile
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { command = cmd; detach(cmd) }))...)
+	handle, _ := chromedp.NewContext(allocator, chromedp.WithLogf(s.noteLibraryLog), chromedp.WithErrorf(s.noteLibraryLog))
+
+	p := &process{setup: s, ctx: handle, kill: kill, frames: map[cdp.FrameID]*tab{}}
+	p.release = sync.OnceValue(func() error {
+		kill()
+		if command != nil && command.Process != nil {
+			killChildren(command.Process.Pid)
+		}
+		awaitExit()
+		p.tasks.close()
+		return removeProfile(profile)
+	})
+
+	// A deadline on the context of the first call would also end the browser, so it comes from outside.
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, kill)()
+	version, err := chromedp.CallBrowser(handle, browser.GetVersion, cdp.Empty{})
+	if err == nil {
+		p.session = chromedp.FromContext(handle).Browser
+		_, p.version, _ = strings.Cut(version.Product, "/")
+		err = p.intercept()
+	}
+	if err != nil {
+		return nil, errors.Join(launchError(ctx, s.path, err), p.release())
+	}
+	p.tasks.spawn(p.watch)
+	return p, nil
+}
+
+// launchError turns what Chrome printed as it failed into one line with the next step.
+func launchError(ctx context.Context, path string, err error) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return ctx.Err()
+	}
+	if ctx.Err() != nil {
+		return fmt.Errorf("%s did not answer within %s: check that it is Chrome or Chromium", path, launchTimeout)
+	}
+	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+	if text := strings.ToLower(err.Error()); strings.Contains(text, "sandbox") || strings.Contains(text, "namespace") {
+		return fmt.Errorf("%s cannot start its sandbox here: install it (`sudo apt install chromium-sandbox`), "+
+			"or, for sites that you trust, run with --no-sandbox", path)
+	}
+	if len(lines) == 1 && strings.HasSuffix(lines[0], ":") {
+		return fmt.Errorf("%s exited without a word: check that it is Chrome or Chromium", path)
+	}
+	return fmt.Errorf("%s did not start: %s", path, lines[len(lines)-1])
+}
+
+func (p *process) majorVersion() string {
+	major, _, _ := strings.Cut(p.version, ".")
+	return major
+}
+
+func (p *process) userAgent() string {
+	if p.UserAgent != "" {
+		return p.UserAgent
+	}
+	return p.Device.userAgent(p.majorVersion(), p.Product)
+}
+
+func (p *process) addFrame(id cdp.FrameID, t *tab) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.frames[id] = t
+}
+
+// dropFrames forgets the frames inside a tab, and with main set the tab itself.
+func (p *process) dropFrames(t *tab, main bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for id, owner := range p.frames {
+		if owner == t && (main || id != t.mainFrame) {
+			delete(p.frames, id)
+		}
+	}
+}

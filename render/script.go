@@ -1,0 +1,75 @@
+package render
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+//go:embed js/*.js
+var scriptFiles embed.FS
+
+// refusedHost stands in for the host of a WebSocket that a URL glob blocks. See js/guard.js.
+const refusedHost = "blocked.renderscope.invalid"
+
+// scriptSettings is the constant `settings` of the page script.
+type scriptSettings struct {
+	WaitFor      string   `json:"waitFor"`
+	LazySelector string   `json:"lazySelector"`
+	RefusedHost  string   `json:"refusedHost"`
+	Globs        []string `json:"globs"`
+	Allowed      []string `json:"allowed"`
+}
+
+// pageScript joins the files of js/ into the script that runs first in every frame and worker.
+func pageScript(opts Options) (string, error) {
+	settings := scriptSettings{
+		WaitFor: opts.WaitFor, LazySelector: "[loading=lazy]", RefusedHost: refusedHost,
+		Globs: []string{}, Allowed: []string{},
+	}
+	if opts.NoImages {
+		settings.LazySelector = "iframe[loading=lazy]"
+	}
+	if opts.Block != nil {
+		for _, glob := range opts.Block.Globs() {
+			settings.Globs = append(settings.Globs, globPattern(glob))
+		}
+		for _, domain := range opts.Block.Allowed() {
+			settings.Allowed = append(settings.Allowed, domainPattern(domain))
+		}
+	}
+	encoded, err := json.Marshal(settings)
+	if err != nil {
+		return "", fmt.Errorf("encoding the page script's settings: %w", err)
+	}
+	var script strings.Builder
+	fmt.Fprintf(&script, "(() => {\n\"use strict\";\nconst settings = %s;\n", encoded)
+	for _, name := range []string{"realm", "clock", "work", "view", "guard", "settle"} {
+		source, err := scriptFiles.ReadFile("js/" + name + ".js")
+		if err != nil {
+			return "", fmt.Errorf("reading the page script: %w", err)
+		}
+		script.Write(source)
+	}
+	script.WriteString("})();")
+	return script.String(), nil
+}
+
+// globPattern writes a block.urls glob as a JavaScript regular expression.
+func globPattern(glob string) string {
+	prefix := "^"
+	if rest, ok := strings.CutPrefix(glob, "*://"); ok {
+		prefix, glob = "^[a-z]+://", rest
+	}
+	return prefix + strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*") + "$"
+}
+
+// domainPattern writes an entry of a domain list as a JavaScript regular expression over hosts.
+func domainPattern(domain string) string {
+	if parent, ok := strings.CutPrefix(domain, "*."); ok {
+		return `\.` + regexp.QuoteMeta(parent) + "$"
+	}
+	return `(^|\.)` + regexp.QuoteMeta(domain) + "$"
+}
