@@ -73,6 +73,7 @@ const (
 	regularRows          // all rows hold it equally often
 	tellingRows          // it stands where a value would not have it
 	headedRows           // a header has the same cells as the rows
+	namedRows            // a header has a cell such as "URL"
 )
 
 type table struct {
@@ -86,7 +87,11 @@ func newTable(rows []row, isValue func(string) bool) *table {
 	t := &table{isValue: isValue}
 	first := slices.IndexFunc(rows, func(r row) bool { return slices.ContainsFunc(r.cells, isValue) })
 	if first < 0 {
-		t.body = rows
+		// With no value at all, whatever is not above or in a header is a mistake to report.
+		if first = slices.IndexFunc(rows, hasHeading) + 1; first > 0 {
+			t.header = rows[first-1]
+		}
+		t.body = rows[first:]
 		return t
 	}
 	// A title may be, or hold, the site's name. The row that names the column settles where the values begin.
@@ -111,11 +116,13 @@ func hasHeading(r row) bool { return slices.ContainsFunc(r.cells, valueHeading.M
 
 func (t *table) weigh(delimiter byte) evidence {
 	var split, likeHeader, likeFirst, telling int
+	indented := false
 	for _, r := range t.body {
 		if len(r.cells) < 2 {
 			continue
 		}
 		split++
+		indented = indented || r.cells[0] == ""
 		if len(r.cells) == len(t.header.cells) {
 			likeHeader++
 		}
@@ -127,16 +134,23 @@ func (t *table) weigh(delimiter byte) evidence {
 		}
 	}
 	switch {
-	case likeHeader*2 > len(t.body), likeHeader > 0 && hasHeading(t.header):
+	case len(t.header.cells) > 1 && hasHeading(t.header):
+		return namedRows
+	case likeHeader*2 > len(t.body):
 		return headedRows
-	case len(t.header.cells) == 1 && hasHeading(t.header) && telling < len(t.body):
+	case len(t.header.cells) == 1 && hasHeading(t.header) && delimiter != '\t' && !t.padded():
 		return noColumns
-	case telling > 0 && split*2 > len(t.body):
+	case telling > 0 && split*2 > len(t.body) && (delimiter != '\t' || split == len(t.body) || !indented):
 		return tellingRows
 	case likeFirst == len(t.body) && likeFirst > 1:
 		return regularRows
 	}
 	return noColumns
+}
+
+// padded reports whether every row has more cells than one, and they are empty, quoted or hold words.
+func (t *table) padded() bool {
+	return !slices.ContainsFunc(t.body, func(r row) bool { return len(r.cells) < 2 || !t.tells(r) })
 }
 
 // tells reports whether a row makes no sense as one value.
@@ -207,8 +221,11 @@ func (t *table) column() Column {
 	return c
 }
 
-// width is the number of columns: the header's or the commonest row's, whichever is more.
+// width is the number of columns: a sure header's, or else the commonest row's if that is more.
 func (t *table) width() int {
+	if t.evidence == namedRows {
+		return len(t.header.cells)
+	}
 	counts := map[int]int{}
 	commonest := 0
 	for _, r := range t.body {

@@ -45,7 +45,7 @@ func splitRows(text string, delimiter byte) []row {
 				if end = strings.IndexAny(text, stops); end < 0 {
 					end = len(text)
 				}
-				cell = unquote(Syntax{}.uncomment(Trim(text[:end])))
+				cell = bareCell(text[:end])
 			}
 			r.cells = append(r.cells, Trim(cell))
 			more = end < len(text) && text[end] == delimiter
@@ -57,6 +57,14 @@ func splitRows(text string, delimiter byte) []row {
 		}
 	}
 	return rows
+}
+
+// bareCell drops a comment only after a space: a cell may well be "#" or "#12".
+func bareCell(text string) string {
+	if !strings.HasPrefix(text, "#") {
+		text = Syntax{}.uncomment(Trim(text))
+	}
+	return unquote(Trim(text))
 }
 
 // isComment takes "#,URL" for a header whose first column holds row numbers.

@@ -1,0 +1,274 @@
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/textfile"
+)
+
+const (
+	// maxSettingsFile is room for some 100,000 entries; longer lists go in files of their own.
+	maxSettingsFile = 10_000_000
+	// maxNesting is well above the five levels that settings have.
+	maxNesting = 20
+)
+
+type nodeKind int
+
+const (
+	nullNode nodeKind = iota
+	textNode
+	listNode
+	mapNode
+)
+
+// A node is a value of a YAML, JSON or TOML file. Scalars stay as they were written, so that no
+// format's guess at a type can change them.
+type node struct {
+	kind   nodeKind
+	line   int
+	text   string
+	items  []*node
+	fields []field
+
+	// textLine is the line on which a block of text begins, and 0 if its lines are not the file's.
+	textLine int
+	// comment is a YAML comment with no space after its #, right behind an unquoted value.
+	comment string
+	// folded marks YAML text whose lines the parser joined with spaces.
+	folded bool
+}
+
+type field struct {
+	key   string
+	line  int
+	value *node
+}
+
+// A syntaxError is a reason why a file cannot be parsed at all.
+type syntaxError struct {
+	line    int
+	message string
+}
+
+func (e *syntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.message) }
+
+func tooDeep(line int) *syntaxError {
+	return &syntaxError{line, "values are nested too deeply to be settings"}
+}
+
+var (
+	looksLikeJSON = regexp.MustCompile(`^\s*(//.*\s*)*\{\s*"`)
+	looksLikeTOML = regexp.MustCompile(`^\s*(#.*\n\s*)*(\[\[?[\w.]+\]|[\w.]+ *=)`)
+)
+
+// parse goes by the extension, or by the content for a name such as /dev/stdin.
+func parse(path, text string) (*node, *syntaxError) {
+	text = textfile.PlainSpaces(text)
+	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case ext == ".yaml" || ext == ".yml":
+		return parseYAML(text)
+	case ext == ".json" || ext != ".toml" && looksLikeJSON.MatchString(text):
+		return parseJSON(text)
+	case ext == ".toml" || looksLikeTOML.MatchString(text):
+		return parseTOML(text)
+	}
+	return parseYAML(text)
+}
+
+// A fileReader turns the tree of one settings file into a layer.
+type fileReader struct {
+	*loader
+	path string
+	into *layer
+	seen map[string]int // the line of each key so far
+}
+
+func (l *loader) readFile(path string) *layer {
+	r := fileReader{loader: l, path: path, into: newLayer(), seen: map[string]int{}}
+	text, err := textfile.Read(path, maxSettingsFile)
+	if err != nil {
+		l.fail(path, "cannot read the settings file: %v", cause(err))
+		return r.into
+	}
+	root, syntax := parse(path, text)
+	switch {
+	case syntax != nil:
+		l.fail(position(path, syntax.line), "%s", syntax.message)
+	case root.kind == mapNode:
+		r.readSection("", root)
+	case root.kind != nullNode:
+		r.failAt(root.line, `a settings file holds keys with values, such as "start: https://example.com/"; a plain list of URLs goes in --url-list`)
+	}
+	return r.into
+}
+
+func (r fileReader) at(line int) origin {
+	return origin{source: position(r.path, line), dir: filepath.Dir(r.path), inFile: true}
+}
+
+func (r fileReader) failAt(line int, format string, args ...any) {
+	r.fail(position(r.path, line), format, args...)
+}
+
+func (r fileReader) readSection(prefix string, section *node) {
+	for _, f := range section.fields {
+		key := prefix + normalKey(f.key)
+		d := r.find(key)
+		if d == nil && !r.isSection(key) {
+			r.unknownKey(position(r.path, f.line), key)
+			continue
+		}
+		if first, twice := r.seen[key]; twice {
+			r.failAt(f.line, "%s is given twice, here and on line %d; merge the two", key, first)
+			continue
+		}
+		r.seen[key] = f.line
+		switch {
+		case d != nil && d.list != nil:
+			r.readList(d, f.value)
+		case d != nil:
+			r.readValue(d, f.value)
+		case f.value.kind == mapNode:
+			r.readSection(key+".", f.value)
+		case f.value.kind != nullNode:
+			r.failAt(f.line, "%s is a section, not a value; put its settings inside it, such as %s", key, r.firstOf(key))
+		}
+	}
+}
+
+func (r fileReader) firstOf(section string) string {
+	for _, d := range r.table {
+		if d.section() == section {
+			return d.key
+		}
+	}
+	return ""
+}
+
+func (r fileReader) readValue(d *setting, n *node) {
+	switch {
+	case n.kind == listNode || n.kind == mapNode:
+		r.failAt(n.line, "%s takes one value (%s), not a list or a section; if this is the value, put it in quotes", d.key, d.value.kind())
+	case d.hashes && r.lostToComment(d, n):
+	case n.kind == textNode:
+		r.setValue(r.into, d, n.text, r.at(n.line))
+	}
+}
+
+// lostToComment reports a value that YAML cut short at a #.
+func (r fileReader) lostToComment(d *setting, n *node) bool {
+	if n.comment == "" {
+		return false
+	}
+	quoted := ""
+	if !d.secret {
+		quoted = fmt.Sprintf(", as %q", strings.TrimSpace(n.text+" "+n.comment))
+	}
+	r.failAt(n.line, "YAML reads the # in this value of %s as the start of a comment; quote the value%s, or put a space after the # of a comment", d.key, quoted)
+	return true
+}
+
+func (r fileReader) readList(d *setting, n *node) {
+	r.into.cleared[d.key] = n.kind != nullNode
+	switch {
+	case n.kind == listNode:
+		for _, it := range n.items {
+			r.readItem(d, it)
+		}
+	case n.kind == textNode && !n.folded && (n.textLine > 0 || strings.Contains(n.text, "\n")):
+		r.readBlock(d, n)
+	case n.kind != nullNode || d.hashes:
+		r.readItem(d, n)
+	}
+}
+
+func (r fileReader) readBlock(d *setting, n *node) {
+	r.addText(r.into, d, n.text, func(line int) origin {
+		if n.textLine == 0 {
+			return r.at(n.line)
+		}
+		return r.at(n.textLine + line - 1)
+	})
+}
+
+func (r fileReader) readItem(d *setting, n *node) {
+	switch {
+	case n.kind == listNode:
+		r.failAt(n.line, `an entry of %s is itself a list; if the brackets belong to the entry, quote it, as "[data-ad]"`, d.key)
+	case n.kind == mapNode:
+		r.readMapItem(d, n)
+	case (d.hashes || n.kind == nullNode) && r.lostToComment(d, n):
+	case n.folded:
+		r.failAt(n.line, `YAML joins these lines of %s into one entry; start each with "- " at the same indent, or write "%s: |" above them`, d.key, d.name())
+	case strings.Contains(strings.TrimSpace(n.text), "\n"):
+		r.readBlock(d, n)
+	default:
+		r.addEntry(r.into, d, item{Text: n.text}, r.at(n.line))
+	}
+}
+
+func (r fileReader) readMapItem(d *setting, n *node) {
+	if len(n.fields) == 0 {
+		return
+	}
+	first := n.fields[0]
+	switch {
+	case len(n.fields) == 1 && normalKey(first.key) == "file":
+		if path := textfile.Trim(first.value.text); path != "" {
+			r.addFile(r.into, d, path, r.at(first.line))
+		} else {
+			r.failAt(first.line, "the file of %s must be one path, as {file: list.txt}", d.key)
+		}
+	case d.list.isReplacement:
+		r.readReplacement(d, n)
+	case d.list.joiner != "":
+		r.readPairs(d, n)
+	case first.value.kind == textNode && (first.key == "contains" || first.key == "regex"):
+		r.failAt(first.line, "YAML reads this entry of %s as a key and a value; leave out the space and quote it, as '%s:%s'", d.key, first.key, first.value.text)
+	default:
+		r.failAt(first.line, `%s takes a list of %s, a block of text or {file: PATH}, not the key %q; quote an entry that starts with "?" or holds ": ", and check the indent`,
+			d.key, d.list.kind, first.key)
+	}
+}
+
+// readPairs reads entries such as an unquoted "- Name: value", which YAML makes a key and a value.
+func (r fileReader) readPairs(d *setting, n *node) {
+	for _, f := range n.fields {
+		switch {
+		case r.lostToComment(d, f.value):
+		case f.value.kind != textNode:
+			r.failAt(f.line, `this entry of %s must be one text in quotes, as "name%svalue"`, d.key, d.list.joiner)
+		case normalKey(f.key) == "name" && len(n.fields) > 1 && normalKey(n.fields[1].key) == "value":
+			r.failAt(f.line, `write this entry of %s as one text, "name%svalue"`, d.key, d.list.joiner)
+			return
+		default:
+			r.addEntry(r.into, d, item{Text: f.key + d.list.joiner + f.value.text}, r.at(f.line))
+		}
+	}
+}
+
+func (r fileReader) readReplacement(d *setting, n *node) {
+	parts := map[string]*node{}
+	for _, f := range n.fields {
+		key := normalKey(f.key)
+		switch {
+		case key != "pattern" && key != "with" || parts[key] != nil:
+			r.failAt(f.line, "an entry of %s has one pattern and one with, so %q does not belong; quote a pattern that holds a comma", d.key, f.key)
+		case f.value.kind == listNode || f.value.kind == mapNode:
+			r.failAt(f.line, "the %s of this entry of %s must be text; put it in quotes", key, d.key)
+		case !r.lostToComment(d, f.value):
+			parts[key] = f.value
+			continue
+		}
+		return
+	}
+	if parts["pattern"] == nil || parts["pattern"].text == "" || parts["with"] == nil {
+		r.failAt(n.line, `an entry of %s needs both parts, as {pattern: REGEX, with: TEXT}; with: "" removes the match`, d.key)
+		return
+	}
+	r.addEntry(r.into, d, item{Text: parts["pattern"].text, With: parts["with"].text, whole: true}, r.at(n.line))
+}

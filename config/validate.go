@@ -1,0 +1,145 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/renderscope/renderscope/block"
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/scope"
+)
+
+// ScopeOptions returns the settings that [scope.New] takes.
+func (s *Settings) ScopeOptions() scope.Options {
+	rw, sc, list := s.Rewrite, s.Scope, entries[scope.Entry]
+	o := scope.Options{
+		Start: list(s.Start), Seeds: list(s.Seeds), URLList: list(s.URLList),
+		Rewrite: scope.Rewrite{
+			Lowercase:          rw.Lowercase,
+			StripAllParams:     rw.StripAllParams,
+			StripParams:        list(rw.StripParams),
+			KeepParams:         list(rw.KeepParams),
+			StripTrailingSlash: rw.StripTrailingSlash,
+		},
+		Exclude:                list(sc.Exclude),
+		Include:                list(sc.Include),
+		IncludeLinked:          list(sc.IncludeLinked),
+		Remove:                 list(sc.Remove),
+		AsInternal:             list(sc.AsInternal),
+		AsExternal:             list(sc.AsExternal),
+		NoIndex:                list(sc.NoIndex),
+		NoFollow:               list(sc.NoFollow),
+		ExternalExclude:        list(sc.ExternalExclude),
+		SkipParams:             !sc.CrawlParams,
+		SafeParams:             list(sc.SafeParams),
+		Subdomains:             scope.Action(sc.Subdomains),
+		SubdomainsInclude:      list(sc.SubdomainsInclude),
+		SubdomainsExclude:      list(sc.SubdomainsExclude),
+		SkipExternal:           !sc.CheckExternal,
+		ExternalExcludeDomains: list(sc.ExternalExcludeDomains),
+		NoDefaultExcludes:      !sc.ExternalDefaultExcludes,
+		NoHashRoutes:           !sc.HashRoutes,
+		MaxDepth:               s.Limits.Depth,
+		SignedIn:               s.signedIn(),
+		Sources:                maps.Clone(s.sources),
+	}
+	for _, r := range rw.Replace {
+		o.Rewrite.Replace = append(o.Rewrite.Replace, scope.Replace(r))
+	}
+	return o
+}
+
+// signedIn reports whether requests to the site carry credentials.
+func (s *Settings) signedIn() bool {
+	return s.Network.CookiesFile != "" ||
+		slices.ContainsFunc(s.table(), func(d *setting) bool { return d.key != "network.proxy" && s.usesSecret(d) })
+}
+
+// BlockOptions returns the settings that [block.New] takes.
+func (s *Settings) BlockOptions() block.Options {
+	list := entries[block.Entry]
+	return block.Options{
+		Preset:  block.Preset(s.Block.Preset),
+		Domains: list(s.Block.Domains),
+		URLs:    list(s.Block.URLs),
+		Allow:   list(s.Block.Allow),
+		Start:   s.SiteURLs(),
+	}
+}
+
+// PageOptions returns the rules that look at a page's content.
+func (s *Settings) PageOptions() page.Options {
+	list := entries[page.Entry]
+	return page.Options{
+		ExcludeLinks:  list(s.Page.ExcludeLinks),
+		NoFollowXPath: list(s.Page.NoFollowXPath),
+		NoIndexXPath:  list(s.Page.NoIndexXPath),
+		IncludeXPath:  list(s.Page.IncludeXPath),
+		Agent:         s.Robots.Agent,
+	}
+}
+
+// SiteURLs returns the URLs that define the site: Start, or if that is empty Seeds and URLList.
+func (s *Settings) SiteURLs() []string {
+	if len(s.Start) > 0 {
+		return s.Start.Texts()
+	}
+	return slices.Concat(s.Seeds.Texts(), s.URLList.Texts())
+}
+
+func entries[E ~struct{ Text, Source string }](l List) []E {
+	var converted []E
+	for _, e := range l {
+		converted = append(converted, E(e))
+	}
+	return converted
+}
+
+func cleanSelector(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	if err := page.ValidateSelector(text); err != nil {
+		return "", fmt.Errorf("is not usable: %w", err)
+	}
+	return text, nil
+}
+
+// validate asks the packages that own the rules to check them, and checks settings against each other.
+func (l *loader) validate() {
+	s := l.settings
+	if rules, err := scope.New(s.ScopeOptions()); err != nil {
+		l.failEach(err)
+	} else {
+		for _, warning := range rules.Warnings() {
+			l.warn("", "%s", warning)
+		}
+	}
+	_, err := block.New(s.BlockOptions())
+	l.failEach(err)
+	_, err = page.NewRules(s.PageOptions())
+	l.failEach(err)
+
+	if path := s.Network.CookiesFile; path != "" && !l.offline {
+		// Opening it is left to its reader, as it may be a pipe.
+		if _, err := os.Stat(path); err != nil {
+			l.fail(s.sources["network.cookies_file"], "cannot read %s for network.cookies_file: %v", path, cause(err))
+		}
+	}
+	if s.Render.Mode == "never" && s.Render.WaitFor != "" {
+		l.warn(s.sources["render.wait_for"], "render.wait_for does nothing while render.mode is never")
+	}
+}
+
+// failEach reports each error of a joined one apart.
+func (l *loader) failEach(err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			l.failEach(each)
+		}
+	} else if err != nil {
+		l.fail("", "%v", err)
+	}
+}
