@@ -98,6 +98,8 @@ func (l *loader) readFile(path string) *layer {
 	switch {
 	case syntax != nil:
 		l.fail(position(path, syntax.line), "%s", syntax.message)
+	case textfile.Trim(text) == "":
+		l.warn(path, "the settings file is empty, so the default rules apply")
 	case root.kind == mapNode:
 		r.readSection("", root)
 	case root.kind != nullNode:
@@ -156,6 +158,8 @@ func (r fileReader) readValue(d *setting, n *node) {
 	case d.hashes && r.lostToComment(d, n):
 	case n.kind == textNode:
 		r.setValue(r.into, d, n.text, r.at(n.line))
+	case d.def != "":
+		r.warn(position(r.path, n.line), "%s has no value, so it is ignored; its default is %s", d.key, d.def)
 	}
 }
 

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/renderscope/renderscope/internal/textfile"
 	"github.com/renderscope/renderscope/internal/weburl"
@@ -221,6 +224,11 @@ func (l *loader) addColumn(into *layer, d *setting, column textfile.Column, wher
 	}
 	for _, line := range column.Doubts {
 		l.warn(where(line.Number).source, "%s", line.Text)
+	}
+	// Normalising would change the URL, as some servers do use this form.
+	if i := slices.IndexFunc(column.Values, func(line textfile.Line) bool { return !norm.NFC.IsNormalString(line.Text) }); i >= 0 {
+		l.warn(where(column.Values[i].Number).source,
+			"an accent here is saved apart from its letter (Unicode NFD), which makes another URL than the usual form; retype it unless the site has it so")
 	}
 	for _, line := range column.Values {
 		at := where(line.Number)

@@ -5,6 +5,8 @@
 // Every list entry remembers where it was written, so that a decision can name its rule.
 package config
 
+//go:generate go test -run TestReferenceIsCurrent -update
+
 import (
 	"slices"
 	"time"

@@ -62,7 +62,7 @@ func (l *loader) nearestKeys(key string) []string {
 	if near := nearest(name, siblings); near != "" {
 		return []string{strings.TrimPrefix(section+"."+near, ".")}
 	}
-	if near := nearest(name, all); near != "" {
+	if near := nearest(name, all); near != "" && !l.isSection(section) {
 		return []string{keyOf[near]}
 	}
 	return nil

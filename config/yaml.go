@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -121,6 +122,7 @@ var (
 	yamlAlias     = regexp.MustCompile(`(?:^\s*-\s+|:\s+|[\[,]\s*)(\*[^\s,\]]*)`)
 	yamlReserved  = regexp.MustCompile("(?:^\\s*-\\s+|:\\s+|[\\[,]\\s*)([@%`&!]|[>|]\\s*[^\\s+#0-9-])")
 	yamlInFlow    = regexp.MustCompile(`[\[{,]\s*(#|[^\s"',][^"',]*[?\[{])`)
+	yamlHiddenEnd = regexp.MustCompile(`^[^#]*[:-]\s+\[([^#\]]*\s)?#[^\s"'][^"']*\]`)
 	yamlKey       = regexp.MustCompile(`^\s*(?:[\w.]+\.)?(\w+)\s*:`)
 	yamlTabIndent = regexp.MustCompile(`^ *-? *\t`)
 )
@@ -129,6 +131,10 @@ var (
 // It quotes nothing from a line that may hold a secret.
 func (r *yamlReader) explain(err error) *syntaxError {
 	number := r.firstBadLine(err)
+	// A # that hides a closing bracket shows as an error only further down.
+	if hidden := slices.IndexFunc(r.lines[:number], yamlHiddenEnd.MatchString); hidden >= 0 && strings.Contains(err.Error(), "did not find expected") {
+		number = hidden + 1
+	}
 	line, problem := r.line(number), yamlPrefix.ReplaceAllString(err.Error(), "")
 	if strings.Contains(problem, "anchor") {
 		problem = "unknown anchor"

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// Read decodes a file of at most limit bytes. It works on pipes too.
+// Read decodes a file of at most limit bytes. It works on pipes too, and drops a code fence round the text.
 func Read(path string, limit int64) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -33,7 +33,19 @@ func Read(path string, limit int64) (string, error) {
 	if int64(len(data)) > limit {
 		return "", fmt.Errorf("it is larger than the limit of %s; split it up", humanize.SI(float64(limit), "B"))
 	}
-	return Decode(data)
+	text, err := Decode(data)
+	return unfence(text), err
+}
+
+// unfence empties the lines of a Markdown code fence that was pasted along with the whole text.
+func unfence(text string) string {
+	const fence = "```"
+	body, closed := strings.CutSuffix(strings.TrimRightFunc(text, unicode.IsSpace), "\n"+fence)
+	above, rest, opened := strings.Cut(body, fence)
+	if _, rest, more := strings.Cut(rest, "\n"); closed && opened && more && Trim(above) == "" {
+		return above + "\n" + rest + "\n"
+	}
+	return text
 }
 
 // Decode returns UTF-8 with "\n" line ends and no byte-order mark. It reads UTF-8, UTF-16 with or

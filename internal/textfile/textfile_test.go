@@ -199,9 +199,9 @@ func FuzzDecode(f *testing.F) {
 func FuzzLists(f *testing.F) {
 	f.Add("Title\nURL,N\n\"https://x.test/a,b\",1\n", true)
 	f.Add("sep=;\nx.test;\"a\n# c\n#id", false)
-	f.Fuzz(func(t *testing.T, text string, flag bool) {
-		c := ReadColumn(text, IsURL, flag)
-		for _, l := range slices.Concat(c.Values, c.Faults, c.Doubts, Lines(text, Syntax{HashStartsValue: flag})) {
+	f.Fuzz(func(t *testing.T, text string, option bool) {
+		c := ReadColumn(text, IsURL, option)
+		for _, l := range slices.Concat(c.Values, c.Faults, c.Doubts, Lines(text, Syntax{HashStartsValue: option})) {
 			if l.Text == "" || l.Text != Trim(l.Text) || l.Number < 1 || l.Number > strings.Count(text, "\n")+1 {
 				t.Fatalf("%q gave %+v", text, l)
 			}
