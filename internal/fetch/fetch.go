@@ -147,7 +147,7 @@ const (
 	PrivateAddress   FaultKind = "private-address"
 	Proxy            FaultKind = "proxy"
 	BadResponse      FaultKind = "bad-response" // not HTTP
-	BadEncoding      FaultKind = "bad-encoding" // a Content-Encoding that is unknown or damaged
+	BadEncoding      FaultKind = "bad-encoding" // a body that does not decompress
 	BadRedirect      FaultKind = "bad-redirect" // a Location that is no http or https URL
 	TooManyRedirects FaultKind = "too-many-redirects"
 	Network          FaultKind = "network" // any other failure to connect or read

@@ -52,7 +52,7 @@ type Page struct {
 	Robots Robots `json:"robots,omitzero"`
 	// HeaderRobots holds those of X-Robots-Tag alone.
 	HeaderRobots Robots `json:"header_robots,omitzero"`
-	// Refresh comes from the Refresh header, or else from the first meta refresh.
+	// Refresh is the soonest among the Refresh header and the meta refreshes.
 	Refresh *Refresh `json:"refresh,omitempty"`
 }
 
@@ -109,7 +109,7 @@ type Refresh struct {
 // RedirectDelay is the longest delay at which a refresh is a redirect. A slower one is a link.
 const RedirectDelay = 5 * time.Second
 
-// A Link leads from the page to an http or https URL.
+// A Link leads from the page to a URL. Those that address nothing, such as javascript: ones, are left out.
 type Link struct {
 	// URL is absolute, and keeps its fragment.
 	URL string `json:"url"`

@@ -1,0 +1,131 @@
+package visit
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/fetch/cookie"
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/render"
+)
+
+// A renderer is the part of a render.Browser that a visit uses.
+type renderer interface {
+	Render(ctx context.Context, doc render.Document) (*render.Snapshot, error)
+}
+
+// Local visits pages from this machine.
+type Local struct {
+	client  *fetch.Client
+	browser renderer
+	rules   *page.Rules
+}
+
+// NewLocal makes a visitor. With a nil browser, each response stands for its page.
+func NewLocal(client *fetch.Client, browser *render.Browser, rules *page.Rules) *Local {
+	l := &Local{client: client, rules: rules}
+	if browser != nil {
+		l.browser = browser
+	}
+	return l
+}
+
+// Visit makes one request for the job's URL, and renders the answer if it is a page.
+func (l *Local) Visit(ctx context.Context, job Job) (*Result, error) {
+	var body content
+	resp, err := l.client.Get(ctx, fetch.Request{
+		URL: job.URL, Cookies: toFetch(job.Cookies),
+		Want: func(status int, header http.Header, first func() []byte) bool {
+			body = classify(status, header, first)
+			return body.wanted
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if body.mime == "" {
+		body.mime = mediaType(resp.Header)
+	}
+	r := &Result{
+		URL: job.URL, Status: resp.Status, Header: l.client.Storable(resp.Header), MIME: body.mime, Body: resp.Body, Fault: resp.Fault,
+		WireBytes: resp.WireBytes, Protocol: resp.Protocol, CertExpiry: resp.CertExpiry, FirstByte: resp.FirstByte, FetchTime: resp.Elapsed,
+	}
+	switch {
+	case resp.Fault != nil:
+	case resp.Location != "":
+		r.Redirect, r.Cookies = &Redirect{To: resp.Location, Kind: KindHTTP}, l.chainCookies(toRender(resp.Cookies))
+	case body.isPage:
+		if err := l.readPage(ctx, job, resp, r); err != nil {
+			return nil, err
+		}
+	case hasContent(resp.Status) && resp.Header.Get("Refresh") != "":
+		l.leave(job, r, refreshOf(l.rules.Extract(page.Input{URL: job.URL, Header: resp.Header}), resp))
+	}
+	return r, nil
+}
+
+func (l *Local) readPage(ctx context.Context, job Job, resp fetch.Response, r *Result) error {
+	in := page.Input{URL: job.URL, Header: resp.Header, Body: resp.Body}
+	if l.browser == nil || job.NoRender || len(resp.Body) == 0 {
+		r.Page = l.rules.Extract(in)
+		l.leave(job, r, refreshOf(r.Page, resp))
+		return nil
+	}
+	snapshot, err := l.browser.Render(ctx, render.Document{
+		URL: job.URL, Status: resp.Status, Header: documentHeader(resp.Header, r.MIME), Body: resp.Body,
+		Cookies: toRender(cookie.Overlay(l.client.Cookies(), toFetch(job.Cookies))), Screenshot: job.Screenshot,
+	})
+	if err != nil {
+		return fmt.Errorf("render %s: %w", job.URL, err)
+	}
+	for _, f := range snapshot.Frames {
+		in.Frames = append(in.Frames, page.Frame(f))
+	}
+	r.Page, r.Snapshot, r.RenderTime = l.rules.Extract(in), snapshot, snapshot.Elapsed
+	r.Fault, r.TimedOut = renderFault(snapshot.Outcome), snapshot.Outcome == render.TimedOut
+	snapshot.Requests = slices.Insert(snapshot.Requests, 0, documentRequest(r))
+	if !l.leave(job, r, snapshot.Navigation) {
+		l.leave(job, r, refreshOf(r.Page, resp))
+	}
+	if snapshot.Navigation != nil {
+		snapshot.Navigation.Cookies = nil
+	}
+	return nil
+}
+
+// documentHeader describes the body as Chrome gets it: decoded, and known to be HTML.
+func documentHeader(sent http.Header, mime string) http.Header {
+	header := sent.Clone()
+	header.Del("Content-Encoding")
+	header.Del("Content-Length")
+	if mediaType(header) != mime {
+		header.Set("Content-Type", mime)
+	}
+	return header
+}
+
+// documentRequest is the request that Chrome never made, because it was handed the answer.
+func documentRequest(r *Result) render.Request {
+	url, _, _ := strings.Cut(r.URL, "#")
+	return render.Request{
+		URL: url, Method: http.MethodGet, Type: "document", Status: r.Status, MIME: r.MIME, Bytes: r.WireBytes, Size: int64(len(r.Body)),
+		Encoding: r.Header.Get("Content-Encoding"), CacheControl: r.Header.Get("Cache-Control"),
+	}
+}
+
+func renderFault(outcome render.Outcome) *fetch.Fault {
+	switch outcome {
+	case render.Hung:
+		return &fetch.Fault{Kind: Hung, Detail: "a script on the page never finished"}
+	case render.Crashed:
+		return &fetch.Fault{Kind: Crashed, Detail: "the page crashed its tab on every try"}
+	case render.TooLarge:
+		return &fetch.Fault{Kind: DOMTooLarge, Detail: "the rendered DOM is over the size limit"}
+	default:
+		return nil
+	}
+}
