@@ -37,7 +37,11 @@ func NewRules(o Options) (*Rules, error) {
 		for _, e := range entries {
 			expr := strings.TrimSpace(e.Text)
 			errs = append(errs, e.blame(setting, checkXPath(expr, needsNodes)))
-			rules = append(rules, xpathRule{expr: expr, name: setting + ": " + expr})
+			name := setting + ": " + expr
+			if e.Source != "" {
+				name += " (" + e.Source + ")"
+			}
+			rules = append(rules, xpathRule{expr: expr, name: name})
 		}
 		return rules
 	}
@@ -71,7 +75,7 @@ func ValidateSelector(text string) error {
 func ValidateXPath(text string) error { return checkXPath(strings.TrimSpace(text), false) }
 
 var (
-	urlLike   = regexp.MustCompile(`^(?:(?:[a-zA-Z]+|\*)://|www\.|\*?/[^/]|/$|\?|contains:|regex:|[\w.-]+\.[a-z]{2,}/|[\w-]{8,}\.(?:com|org|net)$)`)
+	urlLike   = regexp.MustCompile(`^(?:(?:[a-zA-Z]+|\*)://|www\.|\*?/[^/]|/$|\?|contains:|regex:|[\w.-]+\.[a-z]{2,}/)`)
 	cssSimple = regexp.MustCompile(`^([a-zA-Z][\w-]*)?([.#])([a-zA-Z_][\w-]*)$`)
 	xpathLike = regexp.MustCompile(`^\(?\.?//|^/html\b|\[@`)
 	xpathStep = regexp.MustCompile(`^//([\w-]+|\*)((?:\[@[\w-]+(?:=(?:"[^"]*"|'[^']*'))?\])*)$`)

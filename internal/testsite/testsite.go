@@ -153,6 +153,10 @@ func (s *Site) handler(r Request, decodedPath string) http.HandlerFunc {
 				return h
 			}
 		}
+		// A request to a proxy has a target that does not start with a slash.
+		if h, ok := s.handlers[host+"/*"]; ok {
+			return h
+		}
 	}
 	return http.NotFound
 }

@@ -1,0 +1,224 @@
+package visit
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/testsite"
+	"github.com/renderscope/renderscope/render"
+)
+
+const origin = "http://a.test"
+
+func setUp(t *testing.T, withChrome bool) (*testsite.Site, *Local) {
+	t.Helper()
+	site := testsite.New(t)
+	return site, newVisitor(t, fetch.Options{
+		Start: []string{origin}, ConnectTo: []string{site.ConnectTo()}, Cookies: []string{"own=user-secret"}, BasicAuth: "me:user-secret",
+	}, withChrome)
+}
+
+func newVisitor(t *testing.T, o fetch.Options, withChrome bool) *Local {
+	t.Helper()
+	client, err := fetch.New(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(client.Close)
+	rules, err := page.NewRules(page.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var browser *render.Browser
+	if withChrome {
+		if browser, err = render.Launch(t.Context(), render.Options{Tabs: 1, Dial: client.Dial, Headers: client.Headers}); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = browser.Close() })
+	}
+	return NewLocal(client, browser, rules)
+}
+
+func visit(t *testing.T, l *Local, path string, cookies ...render.Cookie) *Result {
+	t.Helper()
+	r, err := l.Visit(t.Context(), Job{URL: origin + path, Cookies: cookies})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func answer(status int, body string, header ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Content-Type"] = nil
+		for _, line := range header {
+			name, value, _ := strings.Cut(line, ": ")
+			w.Header().Add(name, value)
+		}
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+func same[T any](t *testing.T, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s: -want +got:\n%s", what, diff)
+	}
+}
+
+const html = "Content-Type: text/html"
+
+func TestWhatIsRendered(t *testing.T) {
+	site, l := setUp(t, true)
+	type outcome struct {
+		Status         int
+		MIME           string
+		Body, Rendered bool
+	}
+	const doc = "<html><p>hello"
+	for path, c := range map[string]struct {
+		handler http.HandlerFunc
+		want    outcome
+	}{
+		"/page":       {answer(200, doc, "Content-Type: TEXT/HTML;x"), outcome{200, "text/html", true, true}},
+		"/untyped":    {answer(200, doc), outcome{200, "text/html", true, true}},
+		"/missing":    {answer(404, doc, html), outcome{404, "text/html", true, true}},
+		"/empty":      {answer(404, "", html), outcome{404, "text/html", false, false}},
+		"/nothing":    {answer(204, "", html), outcome{204, "text/html", false, false}},
+		"/slow-down":  {answer(429, doc, html), outcome{429, "text/html", false, false}},
+		"/down":       {answer(503, doc, html), outcome{503, "text/html", false, false}},
+		"/attachment": {answer(200, doc, html, "Content-Disposition: attachment; filename=a"), outcome{200, "text/html", false, false}},
+		"/zip":        {answer(200, "PK\x03\x04"), outcome{200, "application/zip", false, false}},
+		"/pdf":        {answer(200, "%PDF-1.7", "Content-Type: application/octet-stream", "Content-Disposition: attachment"), outcome{200, pdfType, true, false}},
+	} {
+		site.Handle("a.test"+path, c.handler)
+		r := visit(t, l, path)
+		same(t, path, c.want, outcome{r.Status, r.MIME, len(r.Body) > 0, r.Snapshot != nil})
+		same(t, path+" requests", 1, site.Count("a.test"+path))
+		if r.Fault != nil || c.want.Rendered && (!r.Page.WasRendered || r.Page.Text != "hello") {
+			t.Errorf("%s: fault %v, page %+v", path, r.Fault, r.Page)
+		}
+	}
+}
+
+func TestARenderedPage(t *testing.T) {
+	site, l := setUp(t, true)
+	const doc = `<a href=/sent>sent</a><div id=host></div><img src="http://other.test/i"><script>
+		fetch('/api').then(() => { host.attachShadow({mode: 'closed'}).innerHTML = '<a href="/made">made</a>' })</script>`
+	site.Handle("a.test/", answer(200, doc, html, "Set-Cookie: session=site-secret"))
+	r := visit(t, l, "/", render.Cookie{Name: "chain", Value: "1", Domain: "a.test", Path: "/"})
+	same(t, "links", []page.Link{
+		{URL: origin + "/sent", Text: "sent", Kind: page.KindAnchor, SeenIn: page.InBoth},
+		{URL: origin + "/made", Text: "made", Kind: page.KindAnchor, SeenIn: page.InRendered},
+	}, r.Page.Links)
+	size := int64(len(doc))
+	same(t, "document", render.Request{URL: origin + "/", Method: "GET", Type: "document", Status: 200, MIME: "text/html", Bytes: size, Size: size}, r.Snapshot.Requests[0])
+	api, other := site.Hits("a.test/api")[0].Header, site.Hits("other.test")[0].Header
+	if strings.Count(api.Get("Cookie"), "=") != 3 || api.Get("Authorization") == "" || other.Get("Cookie")+other.Get("Authorization") != "" {
+		t.Errorf("the site got %v, and another host %v", api, other)
+	}
+	data, err := json.Marshal(r)
+	if err != nil || strings.Contains(string(data), "secret") {
+		t.Errorf("%v: %s", err, data)
+	}
+	var back *Result
+	if err := json.Unmarshal(data, &back); err != nil {
+		t.Fatal(err)
+	}
+	same(t, "after JSON", r.Page, back.Page)
+}
+
+func TestRedirects(t *testing.T) {
+	for _, withChrome := range []bool{false, true} {
+		site, l := setUp(t, withChrome)
+		var byScript *Redirect
+		if withChrome {
+			byScript = &Redirect{origin + "/to", KindScript}
+		}
+		for path, c := range map[string]struct {
+			handler http.HandlerFunc
+			want    *Redirect
+		}{
+			"/http":    {answer(302, "", "Location: to"), &Redirect{origin + "/to#h", KindHTTP}},
+			"/meta":    {answer(200, `<meta http-equiv=refresh content="5;url=/to">`, html), &Redirect{origin + "/to", KindRefresh}},
+			"/header":  {answer(200, "", "Refresh: 0;url=/to"), &Redirect{origin + "/to", KindRefresh}},
+			"/script":  {answer(200, `<script>location.href = "/to"</script>`, html), byScript},
+			"/slow":    {answer(200, `<meta http-equiv=refresh content="6;url=/to">`, html), nil},
+			"/reload":  {answer(200, `<meta http-equiv=refresh content="1">`, html), nil},
+			"/hash":    {answer(200, `<meta http-equiv=refresh content="0;url=#x">`, html, "Set-Cookie: a=1"), nil},
+			"/history": {answer(200, `<script>history.pushState(0, "", "/to")</script>`, html), nil},
+		} {
+			site.Handle("a.test"+path, c.handler)
+			same(t, path, c.want, visit(t, l, path+"#h").Redirect)
+		}
+		same(t, "requests for the target", 0, site.Count("a.test/to"))
+	}
+}
+
+func TestCookiesLastForAChain(t *testing.T) {
+	site, l := setUp(t, true)
+	site.Handle("a.test/in", answer(302, "", "Location: /gate", "Set-Cookie: z=1", "Set-Cookie: b=2"))
+	site.HTML("a.test/gate", `<script>document.cookie = "js=3"; location.reload()</script>`)
+	jar := func(r *Result) (pairs []string) {
+		for _, c := range r.Cookies {
+			pairs = append(pairs, c.Name+"="+c.Value)
+		}
+		return pairs
+	}
+	first := visit(t, l, "/in")
+	same(t, "after the header", []string{"b=2", "z=1"}, jar(first))
+	second := visit(t, l, "/gate", first.Cookies...)
+	same(t, "reload", &Redirect{origin + "/gate", KindScript}, second.Redirect)
+	same(t, "after the script", []string{"b=2", "js=3", "z=1"}, jar(second))
+	same(t, "in the snapshot", nil, second.Snapshot.Navigation.Cookies)
+	same(t, "reload with the same cookies", nil, visit(t, l, "/gate", second.Cookies...).Redirect)
+	same(t, "sent", "own=user-secret; b=2; js=3; z=1", site.Hits("a.test/gate")[1].Header.Get("Cookie"))
+}
+
+// endsAs stands in for a browser whose every page ends the same way.
+type endsAs render.Outcome
+
+func (e endsAs) Render(context.Context, render.Document) (*render.Snapshot, error) {
+	return &render.Snapshot{Outcome: render.Outcome(e)}, nil
+}
+
+func TestAFailedRenderKeepsTheResponse(t *testing.T) {
+	site, l := setUp(t, false)
+	site.HTML("a.test/", "<a href=/1>one</a>")
+	for outcome, want := range map[render.Outcome]fetch.FaultKind{render.Hung: Hung, render.Crashed: Crashed, render.TooLarge: DOMTooLarge, render.TimedOut: ""} {
+		l.browser = endsAs(outcome)
+		r := visit(t, l, "/")
+		var got fetch.FaultKind
+		if r.Fault != nil {
+			got = r.Fault.Kind
+		}
+		if got != want || r.TimedOut != (outcome == render.TimedOut) || r.Status != 200 || len(r.Page.Links) != 1 {
+			t.Errorf("%s: %+v", outcome, r)
+		}
+	}
+}
+
+func TestChromeBehindAProxyThatOnlyForwards(t *testing.T) {
+	proxy := testsite.New(t)
+	proxy.Handle("*/*", func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Method == http.MethodConnect || r.Header.Get("Proxy-Authorization") == "":
+			w.WriteHeader(http.StatusForbidden)
+		case r.Method == http.MethodPost:
+			_, _ = io.Copy(w, r.Body)
+		default:
+			answer(200, `<body><script>fetch("/echo", {method: "POST", body: "relayed"}).then(r => r.text()).then(t => document.body.append(t))</script>`, html)(w, r)
+		}
+	})
+	l := newVisitor(t, fetch.Options{Proxy: "u:p@" + proxy.Addr(), ConnectTo: []string{proxy.ConnectTo()}}, true)
+	same(t, "text", "relayed", visit(t, l, "/").Page.Text)
+}
