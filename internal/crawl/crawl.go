@@ -1,0 +1,111 @@
+// Package crawl is the engine. It sequences work between the scope rules, the frontier, a visitor and
+// the crawl file, and holds no matching, parsing, SQL or protocol code.
+//
+// One goroutine owns the file and all state. It applies the results that are ready, chooses the next
+// jobs, marks them as started, commits once, and only then dispatches them.
+package crawl
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/scope"
+)
+
+// Options configure a run. The callbacks may be nil. They are called on Run's goroutine, and the
+// crawl waits for them.
+type Options struct {
+	// File is a new crawl file, or one to go on with. The caller closes it.
+	File  *store.Writer
+	Rules *scope.Rules
+	// Start, Seeds and URLList are the absolute URLs to begin with, as Rules was given them.
+	Start, Seeds, URLList []string
+
+	Visitor visit.Visitor
+	// Fetcher gets robots.txt files.
+	Fetcher Fetcher
+	// Concurrency is how many visits run at once. Zero means 8.
+	Concurrency int
+	// Intensity, from 1 to 5, allows 1, 2, 5, 20 or any number of pages a second per host. Zero means 3.
+	Intensity int
+	// MaxPages and MaxPagesPerHost limit the URLs visited, in this run and earlier ones. Zero is no limit.
+	MaxPages, MaxPagesPerHost int
+	Robots                    Robots
+
+	// Stop, once closed, ends the run when the open pages have finished.
+	Stop <-chan struct{}
+	// Progress is told whenever the counts change.
+	Progress func(Progress)
+	// Notice is given sentences for the user.
+	Notice func(string)
+	// Adopt is given each URL whose host joins the site because a start URL redirects there, before
+	// that host is asked for anything. Those of earlier runs are given again.
+	Adopt func(url string)
+}
+
+// Robots says how to treat the site's directives. The zero value obeys them all.
+type Robots struct {
+	// Agent is our name in robots.txt. Empty means "renderscope".
+	Agent string
+	// Ignore leaves robots.txt unread.
+	Ignore                        bool
+	IgnoreNoIndex, IgnoreNoFollow bool
+}
+
+// A Fetcher gets a URL, following a number of redirects, as *fetch.Client does.
+type Fetcher interface {
+	Follow(ctx context.Context, req fetch.Request, redirects int) (fetch.Response, error)
+}
+
+// Progress counts the pages of a crawl, those of earlier runs included.
+type Progress struct {
+	Done int
+	// Queued counts the pages that are waiting or open.
+	Queued int
+	// Errors counts the done pages with a fault, or a status of 400 or more.
+	Errors int
+	// Visited is the part of Done that this run did.
+	Visited int
+}
+
+// A Summary describes the crawl file at the end of a run.
+type Summary struct {
+	store.Summary
+	// Visited counts the pages of this run, and Elapsed is how long it took.
+	Visited int
+	Elapsed time.Duration
+}
+
+// ErrInterrupted says that the run was stopped with work left. The file can be resumed.
+var ErrInterrupted = errors.New("the crawl was interrupted; go on with --resume")
+
+// Run crawls until nothing is left, Options.Stop is closed or ctx ends. The last two give
+// ErrInterrupted, with a Summary. A *StartError says that the site could not be entered. After any
+// error the file can be resumed, and the pages that were open are not blamed.
+func Run(ctx context.Context, o Options) (Summary, error) {
+	began := time.Now()
+	e, err := newEngine(o)
+	if err != nil {
+		return Summary{}, err
+	}
+	err = e.run(ctx)
+	if err != nil && !errors.Is(err, ErrInterrupted) {
+		return Summary{}, err
+	}
+	summary := Summary{Visited: e.progress.Visited, Elapsed: time.Since(began)}
+
+	ctx = context.WithoutCancel(ctx)
+	reader, readErr := store.Open(ctx, o.File.Path())
+	if readErr != nil {
+		return summary, readErr
+	}
+	defer reader.Close()
+	if summary.Summary, readErr = reader.Summary(ctx); readErr != nil {
+		return summary, readErr
+	}
+	return summary, err
+}

@@ -1,0 +1,220 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/frontier"
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+// maxBatch bounds the jobs that one turn of the loop looks at, so that a long run of URLs that
+// robots.txt refuses cannot keep the engine from its results and from stopping.
+const maxBatch = 1000
+
+type engine struct {
+	// Options.Rules is replaced when a host is adopted.
+	Options
+	frontier *frontier.Frontier
+	packer   *store.Packer
+
+	units    map[int64]*unit  // the open units, by the id of their first URL
+	claims   map[string]*unit // the URLs that open units have visited or are cleared to visit
+	origins  map[string]*origin
+	stale    []string // finished URLs whose links are to be offered again
+	suspects []string // URLs that were open when a process died
+	solo     bool     // suspects are being visited, one at a time
+
+	pages     int // done or claimed, for the limits
+	hostPages map[string]int
+	slowed    map[string]bool // hosts whose back-off has been announced
+	progress  Progress
+	reported  Progress
+
+	// Tasks run off the engine's goroutine. Each returns what the engine is to do with its result.
+	tasks       []task // to start after the next commit
+	results     chan func()
+	workers     sync.WaitGroup
+	visiting    int
+	asking      int // for robots.txt
+	robotsSlots chan struct{}
+
+	stopping bool
+	err      error
+}
+
+type task func(context.Context) (apply func())
+
+func newEngine(o Options) (*engine, error) {
+	packer, err := store.NewPacker()
+	if err != nil {
+		return nil, err
+	}
+	o.Concurrency = cmp.Or(max(o.Concurrency, 0), 8)
+	o.Intensity = cmp.Or(o.Intensity, 3)
+	o.Robots.Agent = cmp.Or(o.Robots.Agent, "renderscope")
+	return &engine{
+		Options:     o,
+		frontier:    frontier.New(o.File, o.Concurrency, frontier.Interval(o.Intensity)),
+		packer:      packer,
+		units:       map[int64]*unit{},
+		claims:      map[string]*unit{},
+		origins:     map[string]*origin{},
+		hostPages:   map[string]int{},
+		slowed:      map[string]bool{},
+		results:     make(chan func(), o.Concurrency),
+		robotsSlots: make(chan struct{}, maxRobotsFetches),
+	}, nil
+}
+
+func (e *engine) run(ctx context.Context) error {
+	e.announceRate()
+	e.setFinished(false)
+	e.restore()
+	e.seed()
+
+	taskCtx, cancel := context.WithCancel(ctx)
+	err := e.loop(taskCtx)
+	cancel()
+
+	// This comes before the wait, in case the user loses patience with a visit that is slow to end.
+	e.release()
+	if err == nil {
+		err = e.reviewStart()
+	}
+	e.setFinished(err == nil)
+	err = cmp.Or(e.File.Commit(), err)
+	e.workers.Wait()
+	return err
+}
+
+func (e *engine) loop(ctx context.Context) error {
+	for {
+		select {
+		case <-e.Stop:
+			e.stopping = true
+		default:
+		}
+		if ctx.Err() != nil {
+			return cmp.Or(e.err, ErrInterrupted)
+		}
+		wake := e.schedule(time.Now())
+		if err := cmp.Or(e.File.Commit(), e.err); err != nil {
+			return err
+		}
+		e.dispatch(ctx)
+		e.report()
+
+		switch {
+		case e.visiting > 0, !e.stopping && (e.asking > 0 || !wake.IsZero()):
+			e.await(ctx, wake)
+		case e.File.Queued() == 0:
+			if !e.nameLoops() {
+				return nil
+			}
+		case e.stopping:
+			return ErrInterrupted
+		default:
+			return errors.New("the queue holds pages that cannot be scheduled, which is a bug; try --resume")
+		}
+	}
+}
+
+// schedule starts every job that may start now, and says when to look again, if time will matter.
+func (e *engine) schedule(now time.Time) time.Time {
+	if e.stopping || e.err != nil {
+		return time.Time{}
+	}
+	for range maxBatch {
+		e.nextSuspect()
+		job, ok, wake := e.frontier.Next(now)
+		switch {
+		case !ok:
+			return wake
+		case job.Ticket != 0:
+			e.launch(e.units[job.Ticket], now)
+		default:
+			e.take(job.URL, now)
+		}
+	}
+	return now
+}
+
+func (e *engine) dispatch(ctx context.Context) {
+	for _, t := range e.tasks {
+		e.workers.Go(func() {
+			select {
+			case e.results <- t(ctx):
+			case <-ctx.Done():
+			}
+		})
+	}
+	e.tasks = nil
+}
+
+// await waits for something to happen, then applies all the results that are ready.
+func (e *engine) await(ctx context.Context, wake time.Time) {
+	var alarm <-chan time.Time
+	if !wake.IsZero() {
+		timer := time.NewTimer(time.Until(wake))
+		defer timer.Stop()
+		alarm = timer.C
+	}
+	stop := e.Stop
+	if e.stopping {
+		stop = nil
+	}
+	var apply func()
+	select {
+	case apply = <-e.results:
+	case <-alarm:
+	case <-stop:
+	case <-ctx.Done():
+	}
+	// A result that comes after the end of ctx may have been cut short by it.
+	for apply != nil && ctx.Err() == nil {
+		apply()
+		select {
+		case apply = <-e.results:
+		default:
+			return
+		}
+	}
+}
+
+func (e *engine) report() {
+	e.progress.Queued = e.File.Queued()
+	if e.Progress != nil && e.progress != e.reported {
+		e.reported = e.progress
+		e.Progress(e.progress)
+	}
+}
+
+func (e *engine) notice(format string, args ...any) {
+	if e.Notice != nil {
+		e.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+func (e *engine) fail(err error) { e.err = cmp.Or(e.err, err) }
+
+func (e *engine) setFinished(finished bool) {
+	meta := e.File.Meta()
+	meta.Finished, meta.Updated = finished, time.Now().UTC()
+	e.File.SetMeta(meta)
+}
+
+func (e *engine) announceRate() {
+	switch gap := frontier.Interval(e.Intensity); gap {
+	case 0:
+		e.notice("Rate: no limit per host (intensity 5). To be gentler, use --intensity 1 to 4.")
+	case time.Second:
+		e.notice("Rate: at most 1 page a second per host (intensity 1). To go faster, use --intensity 2 to 5.")
+	default:
+		e.notice("Rate: at most %d pages a second per host (intensity %d). Change it with --intensity, from 1 to 5 (no limit).", time.Second/gap, e.Intensity)
+	}
+}

@@ -1,0 +1,236 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/render"
+	"github.com/renderscope/renderscope/scope"
+)
+
+// A unit is the work on one queued URL and on the chain of redirects that it starts. Until it is
+// committed, the file knows only that its first URL is open.
+type unit struct {
+	head store.Entry
+	// hops have been visited, and next is to be.
+	hops []*hop
+	next *hop
+	// alone is set for a suspect, and started once the file says that the unit is under way.
+	alone, started bool
+	// waitsFor is the unit that has claimed next, and waiters wait in that way for this one.
+	waitsFor *unit
+	waiters  []*unit
+}
+
+// A hop is one visit of a unit.
+type hop struct {
+	offer
+	host    string
+	cookies []render.Cookie
+	// passing is set when the URL's result is another unit's, and it is visited only for its cookies.
+	passing bool
+	tries   int
+
+	result  *visit.Result
+	content store.Content
+	// links holds the decisions for the result's links under rules, at the hop's depth.
+	links []scope.Decision
+	rules *scope.Rules
+	// target is where the result redirects to. Its action is empty if the chain was cut here.
+	target offer
+}
+
+func (h *hop) setsCookies() bool {
+	return h.result.Redirect != nil && !slices.Equal(h.cookies, h.result.Cookies)
+}
+
+// take begins the work on a URL from the queue, whose host may be asked now.
+func (e *engine) take(url string, now time.Time) {
+	entry, _ := e.File.Lookup(url)
+	if entry.Mark != store.Waiting {
+		return
+	}
+	if u := e.open(entry); e.admit(u) {
+		e.launch(u, now)
+	} else if entry, _ = e.File.Lookup(url); entry.Mark == store.Waiting {
+		e.File.SetMark(url, store.Claimed, entry.Attempts)
+	}
+}
+
+func (e *engine) open(entry store.Entry) *unit {
+	u := &unit{head: entry, next: &hop{offer: offer{entry.URL, entry.Decision}, host: entry.Host}}
+	e.units[entry.ID] = u
+	e.frontier.Open(entry.Host)
+	return u
+}
+
+// proceed asks for a turn for the unit's next hop, if that may be visited.
+func (e *engine) proceed(u *unit) {
+	if e.admit(u) {
+		e.frontier.Hold(u.next.host, u.head.ID, time.Time{})
+	}
+}
+
+// admit reports whether the unit's next hop may be visited, and then claims it. Otherwise the unit
+// has either ended, or waits for something that will call proceed.
+func (e *engine) admit(u *unit) bool {
+	h := u.next
+	if i := slices.IndexFunc(u.hops, func(past *hop) bool { return past.url == h.url }); i >= 0 {
+		h.passing = u.hops[i].passing
+		return true
+	}
+	entry, _ := e.File.Lookup(h.url)
+	if owner := e.claims[h.url]; owner != nil || entry.Done {
+		return e.admitTaken(u, owner, entry)
+	}
+	if reason, rule := e.limit(h.host); reason != "" {
+		if len(u.hops) == 0 {
+			e.File.BarWaiting(h.host, reason, rule)
+		}
+		e.refuse(u, reason, rule)
+		return false
+	}
+	if !e.admitRobots(u) {
+		return false
+	}
+	e.claim(u)
+	return true
+}
+
+func (e *engine) claim(u *unit) {
+	e.claims[u.next.url] = u
+	e.pages++
+	e.hostPages[u.next.host]++
+}
+
+// limit names the limit that leaves no room for another page of a host, if there is one.
+func (e *engine) limit(host string) (scope.Reason, string) {
+	switch {
+	case e.MaxPages > 0 && e.pages >= e.MaxPages:
+		return scope.ReasonPageLimit, fmt.Sprintf("limits.pages: %d", e.MaxPages)
+	case e.MaxPagesPerHost > 0 && e.hostPages[host] >= e.MaxPagesPerHost:
+		return scope.ReasonHostLimit, fmt.Sprintf("limits.pages_per_host: %d", e.MaxPagesPerHost)
+	default:
+		return "", ""
+	}
+}
+
+// refuse ends a unit whose next hop may not be requested. The target of a redirect is queued by the
+// commit like any other URL, and is refused in its own turn.
+func (e *engine) refuse(u *unit, reason scope.Reason, rule string) {
+	if len(u.hops) == 0 {
+		e.File.Bar(u.head.URL, reason, rule)
+	}
+	e.commit(u)
+}
+
+// launch visits the unit's next hop, once the file has recorded that the unit is under way.
+func (e *engine) launch(u *unit, now time.Time) {
+	if !u.started {
+		u.started = true
+		attempts := u.head.Attempts
+		if u.alone {
+			attempts++
+		}
+		e.File.SetMark(u.head.URL, store.Started, attempts)
+	}
+	h := u.next
+	h.tries++
+	h.rules = e.Rules
+	e.frontier.Start(h.host, now)
+	e.visiting++
+
+	visitor, packer := e.Visitor, e.packer
+	e.tasks = append(e.tasks, func(ctx context.Context) func() {
+		err := h.visit(ctx, visitor, packer)
+		return func() {
+			e.visiting--
+			e.frontier.Finish(h.host)
+			if err != nil {
+				e.fail(fmt.Errorf("visit %s: %w", h.url, err))
+				return
+			}
+			e.arrive(u, now)
+		}
+	})
+}
+
+// visit runs off the engine's goroutine, and does all the work that needs none of its state.
+func (h *hop) visit(ctx context.Context, visitor visit.Visitor, packer *store.Packer) (err error) {
+	h.result, err = visitor.Visit(ctx, visit.Job{URL: h.url, Cookies: h.cookies})
+	if err != nil || h.passing {
+		return err
+	}
+	if h.result.Page != nil {
+		h.links = judgeLinks(h.rules, h.url, h.Depth, h.result.Page.Links)
+	}
+	h.content, err = packer.Pack(h.result, h.keepsContent())
+	return err
+}
+
+// keepsContent reports whether the user's rules index the page.
+func (h *hop) keepsContent() bool {
+	return h.Index && (h.result.Page == nil || h.result.Page.NoIndexRule == "")
+}
+
+// arrive deals with the result of the unit's next hop, which was requested at started.
+func (e *engine) arrive(u *unit, started time.Time) {
+	h, now := u.next, time.Now()
+	e.pace(h, started, now)
+	if h.tries < maxTries(h.result.Status, h.result.Fault) {
+		e.frontier.Hold(h.host, u.head.ID, now.Add(retryDelay(h.tries)))
+		return
+	}
+	u.hops, u.next = append(u.hops, h), nil
+	switch {
+	case h.result.Redirect == nil:
+		e.commit(u)
+	case e.follow(u):
+		e.proceed(u)
+	case e.err == nil: // A redirect that ends the run stays open, so that a resumed run meets it too.
+		e.commit(u)
+	}
+}
+
+// pace tells the host's pace how a visit went.
+func (e *engine) pace(h *hop, started, now time.Time) {
+	pace := e.frontier.Pace(h.host)
+	switch res := h.result; {
+	case asksToWait(res.Status):
+		wait, _ := fetch.RetryAfter(res.Header, now)
+		pace.Refused(started, now, wait)
+		if !e.slowed[h.host] {
+			e.slowed[h.host] = true
+			e.notice("%s answered %d, so the crawl slows down there and tries again. A lower --intensity may avoid this.", h.host, res.Status)
+		}
+	case res.Status != 0:
+		pace.Answered(res.FirstByte)
+	}
+}
+
+func asksToWait(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}
+
+// maxTries is how often to ask in all for a URL that answers in this way.
+func maxTries(status int, fault *fetch.Fault) int {
+	switch {
+	case asksToWait(status):
+		return 4
+	case fault == nil || !fault.Temporary():
+		return 1
+	case fault.Kind == fetch.Timeout:
+		return 2 // each try costs the whole timeout
+	default:
+		return 3
+	}
+}
+
+// retryDelay is the least wait after a number of failed tries.
+func retryDelay(tries int) time.Duration { return 250 * time.Millisecond << (tries - 1) }

@@ -1,0 +1,180 @@
+// Package frontier says which URL is next: breadth first within a host, paced per host, and fair
+// between hosts. The queue is on disk, and only a small buffer for each host is in memory.
+package frontier
+
+import (
+	"slices"
+	"time"
+)
+
+// bufferSize is how many URLs of a host are read from the queue at once.
+const bufferSize = 64
+
+// A Queue holds the waiting URLs.
+type Queue interface {
+	// Waiting returns up to n waiting URLs of a host, in the order in which to visit them.
+	Waiting(host string, n int) []string
+}
+
+// A Job is a URL whose host may be asked now.
+type Job struct {
+	Host string
+	// URL is from the queue, where it may have stopped waiting since it was read. The caller must see
+	// that it does not stay waiting, or it will come again. It is empty for a ticket.
+	URL string
+	// Ticket is the number that was given to Hold, or 0.
+	Ticket int64
+}
+
+// A Frontier hands out jobs. It reads no clock, and belongs to one goroutine.
+type Frontier struct {
+	queue    Queue
+	slots    int
+	interval time.Duration
+	hosts    map[string]*host
+	active   []*host // the hosts that may have work
+	running  int
+}
+
+type host struct {
+	name    string
+	pace    Pace
+	buffer  []string
+	more    bool // the queue may hold URLs beyond the buffer
+	held    []ticket
+	active  bool
+	running int
+	open    int
+}
+
+type ticket struct {
+	number int64
+	due    time.Time
+}
+
+// New returns a frontier that lets slots jobs run at once, an interval apart on each host.
+func New(queue Queue, slots int, interval time.Duration) *Frontier {
+	return &Frontier{queue: queue, slots: slots, interval: interval, hosts: map[string]*host{}}
+}
+
+func (f *Frontier) host(name string) *host {
+	h := f.hosts[name]
+	if h == nil {
+		h = &host{name: name}
+		h.pace.AtLeast(f.interval)
+		f.hosts[name] = h
+	}
+	return h
+}
+
+func (f *Frontier) activate(name string) *host {
+	h := f.host(name)
+	if !h.active {
+		h.active = true
+		f.active = append(f.active, h)
+	}
+	return h
+}
+
+// Pace returns the pace of a host, for the caller to report to.
+func (f *Frontier) Pace(host string) *Pace { return &f.host(host).pace }
+
+// Wake says that the queue has gained URLs of a host.
+func (f *Frontier) Wake(host string) { f.activate(host).more = true }
+
+// Hold asks for a turn on a host, no earlier than due and ahead of its queue. It is for work that is
+// under way, such as a retry or the next hop of a redirect. The number is not 0.
+func (f *Frontier) Hold(host string, number int64, due time.Time) {
+	h := f.activate(host)
+	at := len(h.held)
+	for at > 0 && h.held[at-1].due.After(due) {
+		at--
+	}
+	h.held = slices.Insert(h.held, at, ticket{number, due})
+}
+
+// Open counts a piece of work that came from a host's queue, until Close. A host with many open gets
+// no more from its queue, which bounds memory when they all wait for something.
+func (f *Frontier) Open(host string) { f.host(host).open++ }
+
+// Close undoes Open.
+func (f *Frontier) Close(host string) { f.host(host).open-- }
+
+// Start takes a slot, and the host's turn. A job that is not started costs neither.
+func (f *Frontier) Start(host string, now time.Time) {
+	h := f.host(host)
+	h.pace.Start(now)
+	h.running++
+	f.running++
+}
+
+// Finish frees the slot.
+func (f *Frontier) Finish(host string) {
+	f.host(host).running--
+	f.running--
+}
+
+// Next returns a job, from the ready host that runs the fewest. If there is none, wake is when to
+// ask again, or zero if waiting alone will not bring one.
+func (f *Frontier) Next(now time.Time) (job Job, ok bool, wake time.Time) {
+	if f.running >= f.slots {
+		return Job{}, false, time.Time{}
+	}
+	f.active = slices.DeleteFunc(f.active, func(h *host) bool {
+		f.refill(h)
+		h.active = len(h.buffer)+len(h.held) > 0
+		return !h.active
+	})
+	var best *host
+	for _, h := range f.active {
+		ready, able := f.ready(h)
+		switch {
+		case !able:
+		case ready.After(now):
+			if wake.IsZero() || ready.Before(wake) {
+				wake = ready
+			}
+		case best == nil || h.running < best.running || h.running == best.running && h.pace.last.Before(best.pace.last):
+			best = h
+		}
+	}
+	if best == nil {
+		return Job{}, false, wake
+	}
+	return best.pop(now), true, time.Time{}
+}
+
+func (f *Frontier) refill(h *host) {
+	if len(h.buffer) == 0 && h.more {
+		h.buffer = f.queue.Waiting(h.name, bufferSize)
+		h.more = len(h.buffer) == bufferSize
+	}
+}
+
+// ready says when a host can run a job, if time is all that it lacks.
+func (f *Frontier) ready(h *host) (time.Time, bool) {
+	// The last quarter of the slots is kept for hosts below their even share. A slow host holds
+	// each slot for long, and would otherwise gather them all while the others wait for their turns.
+	share := max(f.slots/len(f.active), 1)
+	if h.running >= share && f.slots-f.running <= max(f.slots/4, 1) {
+		return time.Time{}, false
+	}
+	switch {
+	case len(h.buffer) > 0 && h.open < bufferSize+f.slots:
+		return h.pace.Ready(), true
+	case len(h.held) > 0:
+		return later(h.pace.Ready(), h.held[0].due), true
+	default:
+		return time.Time{}, false
+	}
+}
+
+func (h *host) pop(now time.Time) Job {
+	job := Job{Host: h.name}
+	if len(h.held) > 0 && !h.held[0].due.After(now) {
+		job.Ticket, h.held = h.held[0].number, h.held[1:]
+	} else {
+		job.URL, h.buffer = h.buffer[0], h.buffer[1:]
+	}
+	return job
+}

@@ -1,0 +1,155 @@
+package store
+
+import "github.com/renderscope/renderscope/scope"
+
+// A Source says how a URL was found.
+type Source string
+
+// The sources of a URL.
+const (
+	FromStart    Source = "start"
+	FromSeed     Source = "seed"
+	FromList     Source = "url_list"
+	FromLink     Source = "link"
+	FromRedirect Source = "redirect"
+)
+
+// A Decision is what the rules make of a URL, given the ways in which it has been reached.
+type Decision struct {
+	Action scope.Action
+	Reason scope.Reason
+	Rule   string
+	// Internal, Follow and Index are the scope rules' verdicts. FollowRule is the rule that cleared Follow.
+	Internal, Follow, Index bool
+	FollowRule              string
+	// Start marks a start URL, or one that a start URL redirects to.
+	Start bool
+	Depth int
+	// Parent is the id of the URL that led here, or 0.
+	Parent int64
+	Source Source
+}
+
+// A Mark is a URL's place in the queue.
+type Mark int
+
+// The marks. Their values are stored.
+const (
+	// Idle URLs are not in the queue.
+	Idle Mark = iota
+	// Waiting URLs are for the frontier to hand out.
+	Waiting
+	// Claimed URLs are in the engine's hands, and cannot be to blame if the process dies.
+	Claimed
+	// Started URLs are being visited. Those found on opening a file were open when a process died.
+	Started
+)
+
+// An Entry is what the engine needs to know of a URL to schedule it.
+type Entry struct {
+	ID  int64
+	URL string
+	// Host is the name that pacing and limits go by.
+	Host string
+	Decision
+	// Seen says that the decision, and Done that the result, is of the current pass.
+	Seen, Done bool
+	Mark       Mark
+	// Attempts counts the visits that began with nothing else running, and never ended.
+	Attempts int
+	// Barred is set when robots.txt or a limit keeps the URL from being requested.
+	Barred bool
+}
+
+const selectEntries = `SELECT id, url, host, action, reason, rule, internal, follow, indexable, follow_rule, start,
+	depth, parent, source, pass = ?1, result_pass = ?1, queue, attempts, bar_reason != '' FROM url_record `
+
+func (e *Entry) fields() []any {
+	// Named types would be scanned through reflection, which is slow.
+	return []any{
+		&e.ID, &e.URL, &e.Host, (*string)(&e.Action), (*string)(&e.Reason), &e.Rule, &e.Internal, &e.Follow, &e.Index, &e.FollowRule, &e.Start,
+		&e.Depth, &e.Parent, (*string)(&e.Source), &e.Seen, &e.Done, (*int)(&e.Mark), &e.Attempts, &e.Barred,
+	}
+}
+
+// Lookup returns the entry of a URL, and whether there is one.
+func (w *Writer) Lookup(url string) (Entry, bool) {
+	if e, ok := w.entries.get(url); ok {
+		return e, true
+	}
+	e, ok := first(collect(w, (*Entry).fields, selectEntries+`WHERE url = ?2`, w.meta.Pass, url))
+	if ok {
+		w.entries.put(e)
+	}
+	return e, ok
+}
+
+// LookupID returns the entry with an id, and whether there is one.
+func (w *Writer) LookupID(id int64) (Entry, bool) {
+	return first(collect(w, (*Entry).fields, selectEntries+`WHERE id = ?2`, w.meta.Pass, id))
+}
+
+// Add stores a URL that Lookup does not find, and returns its entry.
+func (w *Writer) Add(url, host string, d Decision, mark Mark) Entry {
+	e := Entry{URL: url, Host: host, Decision: d, Seen: true, Mark: mark}
+	_, e.ID = w.exec(`INSERT INTO url_record (url, host, pass, action, reason, rule, internal, follow, indexable, follow_rule,
+		start, depth, parent, source, queue) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		url, host, w.meta.Pass, string(d.Action), string(d.Reason), d.Rule, d.Internal, d.Follow, d.Index, d.FollowRule,
+		d.Start, d.Depth, d.Parent, string(d.Source), int(mark))
+	w.moved(Idle, mark)
+	w.entries.put(e)
+	return e
+}
+
+// Decide replaces the decision for a known URL, in the current pass, and returns its entry.
+func (w *Writer) Decide(url string, d Decision) Entry {
+	e, _ := w.Lookup(url)
+	w.exec(`UPDATE url_record SET pass = ?, action = ?, reason = ?, rule = ?, internal = ?, follow = ?, indexable = ?,
+		follow_rule = ?, start = ?, depth = ?, parent = ?, source = ? WHERE id = ?`,
+		w.meta.Pass, string(d.Action), string(d.Reason), d.Rule, d.Internal, d.Follow, d.Index,
+		d.FollowRule, d.Start, d.Depth, d.Parent, string(d.Source), e.ID)
+	e.Decision, e.Seen = d, true
+	w.entries.put(e)
+	return e
+}
+
+// Unsee makes a known URL count as unseen, so that its next decision owes nothing to the stored one.
+func (w *Writer) Unsee(url string) {
+	e, _ := w.Lookup(url)
+	w.exec(`UPDATE url_record SET pass = ? WHERE id = ?`, w.meta.Pass-1, e.ID)
+	e.Seen = false
+	w.entries.put(e)
+}
+
+// cacheGeneration is how many entries each half of the cache holds.
+const cacheGeneration = 100_000
+
+// An entryCache keeps the entries that were used last, in bounded memory. When the young half is
+// full it becomes the old half, and what was not used in the meantime is dropped.
+type entryCache struct{ young, old map[string]*Entry }
+
+func (c *entryCache) get(url string) (Entry, bool) {
+	if e := c.young[url]; e != nil {
+		return *e, true
+	}
+	if e := c.old[url]; e != nil {
+		c.insert(e)
+		return *e, true
+	}
+	return Entry{}, false
+}
+
+func (c *entryCache) put(e Entry) {
+	if held := c.young[e.URL]; held != nil {
+		*held = e
+		return
+	}
+	c.insert(new(e))
+}
+
+func (c *entryCache) insert(e *Entry) {
+	if c.young == nil || len(c.young) >= cacheGeneration {
+		c.young, c.old = map[string]*Entry{}, c.young
+	}
+	c.young[e.URL] = e
+}

@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Meta describes a crawl as a whole. Each field is a row of the meta table, with a JSON value.
+type Meta struct {
+	// Settings are the stored settings, which hold no secrets.
+	Settings json.RawMessage `json:"settings,omitempty"`
+	// Start holds the start URLs.
+	Start []string `json:"start"`
+	// Adopted holds the URLs that start URLs redirected to, whose hosts became part of the site.
+	Adopted []string `json:"adopted"`
+	// Version is renderscope's. Chrome is the browser's, and empty if none ran.
+	Version string `json:"version"`
+	Chrome  string `json:"chrome"`
+	// Started is when the file was made, and Updated when a run last began or ended.
+	Started time.Time `json:"started"`
+	Updated time.Time `json:"updated"`
+	// Finished is false while the crawl runs, and after an interruption.
+	Finished bool `json:"finished"`
+	// Pass numbers the application of the rules, from 1. A URL last decided in an older pass counts
+	// as unseen.
+	Pass int `json:"pass"`
+}
+
+const selectMeta = `SELECT json_group_object(key, json(value)) FROM meta`
+
+// Meta returns what the file says about its crawl.
+func (r *Reader) Meta(ctx context.Context) (Meta, error) {
+	var text []byte
+	if err := r.db.QueryRowContext(ctx, selectMeta).Scan(&text); err != nil {
+		return Meta{}, explain(r.path, err)
+	}
+	var m Meta
+	if err := json.Unmarshal(text, &m); err != nil {
+		return Meta{}, fmt.Errorf("%s %w: %w", r.path, ErrDamaged, err)
+	}
+	return m, nil
+}
+
+// Meta returns what the file says about its crawl.
+func (w *Writer) Meta() Meta { return w.meta }
+
+// SetMeta replaces it, with the next commit.
+func (w *Writer) SetMeta(m Meta) {
+	text, err := json.Marshal(m)
+	w.fail(err)
+	w.exec(`INSERT OR REPLACE INTO meta SELECT key, ?1 -> fullkey FROM json_each(?1)`, string(text))
+	w.meta = m
+}

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/render"
+)
+
+// Content is the bulky part of a visit, compressed and ready to be stored.
+type Content struct {
+	headers                 string
+	facts, response, frames []byte
+}
+
+// A Packer prepares Content. It is safe for concurrent use, so that the work is spread over the
+// visiting goroutines and kept away from the Writer.
+type Packer struct{ encoder *zstd.Encoder }
+
+// NewPacker returns a Packer.
+func NewPacker() (*Packer, error) {
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+	if err != nil {
+		return nil, fmt.Errorf("start the compressor: %w", err)
+	}
+	return &Packer{encoder}, nil
+}
+
+// Pack encodes a visit. Without keep, it holds the headers and none of the page.
+func (p *Packer) Pack(res *visit.Result, keep bool) (Content, error) {
+	headers, err := json.Marshal(res.Header)
+	c := Content{headers: string(headers)}
+	if err != nil || !keep {
+		return c, err
+	}
+	if len(res.Body) > 0 {
+		c.response = p.encoder.EncodeAll(res.Body, nil)
+	}
+	if res.Page != nil {
+		facts := *res.Page
+		facts.Links, facts.Resources = nil, nil // they have tables of their own
+		if c.facts, err = p.packJSON(facts); err != nil {
+			return c, err
+		}
+	}
+	if res.Snapshot != nil && len(res.Snapshot.Frames) > 0 {
+		c.frames, err = p.packJSON(res.Snapshot.Frames)
+	}
+	return c, err
+}
+
+func (p *Packer) packJSON(v any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return nil, err
+	}
+	return p.encoder.EncodeAll(text.Bytes(), nil), nil
+}
+
+func (w *Writer) putPage(id int64, res *visit.Result, c Content) {
+	var outcome string
+	var notes []string
+	if res.Snapshot != nil {
+		outcome = string(res.Snapshot.Outcome)
+		for _, note := range res.Snapshot.Notes {
+			notes = append(notes, string(note))
+		}
+	}
+	if res.Page != nil && res.Page.LinksCut {
+		notes = append(notes, "too-many-links")
+	}
+	var certEnd int64
+	if !res.CertExpiry.IsZero() {
+		certEnd = res.CertExpiry.Unix()
+	}
+	ms := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+	w.exec(`INSERT INTO page_record VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		id, outcome, strings.Join(notes, " "), res.WireBytes, ms(res.FirstByte), ms(res.FetchTime), ms(res.RenderTime),
+		res.Protocol, certEnd, c.headers, c.facts, c.response, c.frames)
+}
+
+// A Page is what is stored of one visit. For a page that the user's rules do not index, Body,
+// Frames and Facts are nil.
+type Page struct {
+	Header   http.Header
+	Protocol string
+	// CertExpiry is zero without TLS.
+	CertExpiry time.Time
+	// WireBytes is the size of the body as it was sent.
+	WireBytes                        int64
+	FirstByte, FetchTime, RenderTime time.Duration
+	Body                             []byte
+	Frames                           []render.Frame
+	// Facts has its Resources, and leaves its Links to the links view.
+	Facts *page.Page
+}
+
+// Page returns the stored visit of a URL, and whether there is one.
+func (r *Reader) Page(ctx context.Context, url string) (Page, bool, error) {
+	type record struct {
+		Page
+		Content
+		id, certEnd int64
+	}
+	rec, ok, err := head(stream(ctx, r, func(p *record) []any {
+		return []any{
+			&p.id, &p.Protocol, &p.certEnd, &p.WireBytes, &p.FirstByte, &p.FetchTime, &p.RenderTime,
+			&p.headers, &p.facts, &p.response, &p.frames,
+		}
+	}, `SELECT id, protocol, cert_end, bytes, CAST(round(ttfb_ms * 1e6) AS INTEGER), CAST(round(fetch_ms * 1e6) AS INTEGER),
+		CAST(round(render_ms * 1e6) AS INTEGER), headers, facts, response, frames
+		FROM url_record JOIN page_record ON url_id = id WHERE url = ?`, url))
+	if !ok {
+		return Page{}, false, err
+	}
+	if err := rec.unpack(&rec.Page); err != nil {
+		return Page{}, false, fmt.Errorf("%s %w: the page %s: %w", r.path, ErrDamaged, url, err)
+	}
+	if rec.certEnd != 0 {
+		rec.CertExpiry = time.Unix(rec.certEnd, 0).UTC()
+	}
+	if rec.Facts != nil {
+		rec.Facts.Resources, err = all(stream(ctx, r, func(p *page.Resource) []any { return []any{&p.URL, &p.Type, &p.SeenIn} },
+			`SELECT url, type, seen_in FROM resource_record WHERE page_id = ? ORDER BY position`, rec.id))
+	}
+	return rec.Page, err == nil, err
+}
+
+// maxUnpacked bounds what one blob may grow to, since a crawl file can come from anyone.
+const maxUnpacked = 1 << 30
+
+func (c Content) unpack(p *Page) error {
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxUnpacked))
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	unpackJSON := func(blob []byte, into any) error {
+		text, err := decoder.DecodeAll(blob, nil)
+		if err != nil || len(text) == 0 {
+			return err
+		}
+		return json.Unmarshal(text, into)
+	}
+	if len(c.response) > 0 {
+		p.Body, err = decoder.DecodeAll(c.response, nil)
+	}
+	return errors.Join(err, json.Unmarshal([]byte(c.headers), &p.Header), unpackJSON(c.facts, &p.Facts), unpackJSON(c.frames, &p.Frames))
+}

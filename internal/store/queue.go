@@ -1,0 +1,118 @@
+package store
+
+import (
+	"iter"
+
+	"github.com/renderscope/renderscope/scope"
+)
+
+// SetMark moves a known URL in the queue, and sets its attempts.
+func (w *Writer) SetMark(url string, mark Mark, attempts int) {
+	e, _ := w.Lookup(url)
+	w.exec(`UPDATE url_record SET queue = ?, attempts = ? WHERE id = ?`, int(mark), attempts, e.ID)
+	w.moved(e.Mark, mark)
+	e.Mark, e.Attempts = mark, attempts
+	w.entries.put(e)
+}
+
+// Queued counts the URLs that are waiting, claimed or started.
+func (w *Writer) Queued() int { return w.queued }
+
+func (w *Writer) moved(from, to Mark) {
+	if from != Idle {
+		w.queued--
+	}
+	if to != Idle {
+		w.queued++
+	}
+}
+
+// recount catches up after a statement that moved many URLs.
+func (w *Writer) recount() {
+	w.entries = entryCache{}
+	w.queued, _ = first(collect(w, single[int], `SELECT count(*) FROM url_record WHERE queue != 0`))
+}
+
+// Waiting returns up to n waiting URLs of a host: the shallowest, and of those the oldest.
+func (w *Writer) Waiting(host string, n int) []string {
+	return collect(w, single[string], `SELECT url FROM url_record WHERE queue = 1 AND host = ? ORDER BY depth, id LIMIT ?`, host, n)
+}
+
+// WaitingHosts returns the hosts that have waiting URLs.
+func (w *Writer) WaitingHosts() []string {
+	return collect(w, single[string], `SELECT DISTINCT host FROM url_record WHERE queue = 1`)
+}
+
+// Bar takes a known URL out of the queue, and records why it is not requested.
+func (w *Writer) Bar(url string, reason scope.Reason, rule string) {
+	e, _ := w.Lookup(url)
+	w.exec(`UPDATE url_record SET queue = 0, bar_reason = ?, bar_rule = ? WHERE id = ?`, string(reason), rule, e.ID)
+	w.moved(e.Mark, Idle)
+	e.Mark, e.Barred = Idle, true
+	w.entries.put(e)
+}
+
+// BarWaiting bars every waiting URL of a host.
+func (w *Writer) BarWaiting(host string, reason scope.Reason, rule string) {
+	n, _ := w.exec(`UPDATE url_record SET queue = 0, bar_reason = ?, bar_rule = ? WHERE queue = 1 AND host = ?`, string(reason), rule, host)
+	if n > 0 {
+		w.queued -= n
+		w.entries = entryCache{}
+	}
+}
+
+// WhyBarred returns the reason and the rule that bar a URL.
+func (w *Writer) WhyBarred(id int64) (reason scope.Reason, rule string) {
+	bar, _ := first(collect(w, func(b *[2]string) []any { return []any{&b[0], &b[1]} },
+		`SELECT bar_reason, bar_rule FROM url_record WHERE id = ?`, id))
+	return scope.Reason(bar[0]), bar[1]
+}
+
+// Requeue puts claimed and barred URLs back in the queue, to be judged again by a new run.
+func (w *Writer) Requeue() {
+	w.exec(`UPDATE url_record SET queue = 1, bar_reason = '', bar_rule = '' WHERE queue = 2 OR bar_reason != ''`)
+	w.recount()
+}
+
+// Pending yields the URLs of this pass that have no result and are in the queue, or are skipped for
+// the given reason. The Writer may be used meanwhile.
+func (w *Writer) Pending(reason scope.Reason) iter.Seq[Entry] {
+	return w.scan(`result_pass != ?1 AND (queue != 0 OR action = 'skip' AND reason = ?3)`, string(reason))
+}
+
+// Finished yields the URLs that have a result in this pass. The Writer may be used meanwhile.
+func (w *Writer) Finished() iter.Seq[Entry] { return w.scan(`result_pass = ?1`) }
+
+// scan yields the entries of this pass that meet a condition, reading a batch at a time.
+func (w *Writer) scan(condition string, args ...any) iter.Seq[Entry] {
+	query := selectEntries + `WHERE pass = ?1 AND id > ?2 AND ` + condition + ` ORDER BY id LIMIT 1000`
+	return func(yield func(Entry) bool) {
+		for after := int64(0); ; {
+			batch := collect(w, (*Entry).fields, query, append([]any{w.meta.Pass, after}, args...)...)
+			if len(batch) == 0 {
+				return
+			}
+			for _, e := range batch {
+				if !yield(e) {
+					return
+				}
+				after = e.ID
+			}
+		}
+	}
+}
+
+// A Tally counts the URLs of one host that have a result in this pass.
+type Tally struct {
+	Host string
+	Done int
+	// Errors counts those with a fault, or a status of 400 or more.
+	Errors int
+}
+
+// Tallies counts the results of this pass, host by host.
+func (w *Writer) Tallies() []Tally {
+	return collect(w, func(t *Tally) []any { return []any{&t.Host, &t.Done, &t.Errors} },
+		`SELECT host, count(*), count(*) FILTER (WHERE error != '' OR status >= 400)
+		FROM url_record WHERE result_pass = ? AND result = 'crawled' GROUP BY host`, w.meta.Pass)
+}

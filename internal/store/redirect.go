@@ -1,0 +1,43 @@
+package store
+
+// A Hop is one redirect. A URL can have several, if its answer depends on cookies.
+type Hop struct {
+	// Location is the target as the site sent it.
+	Location string
+	// To is the id of the target after rewriting, or 0 if that is not in the inventory. Target is
+	// its URL, and is only read.
+	To     int64
+	Target string
+	Status int
+	Kind   string
+	// RoundTrip marks a hop that sends a visitor back to where it came from, with new cookies.
+	RoundTrip bool
+}
+
+// PutHop records a redirect of the URL with the id from.
+func (w *Writer) PutHop(from int64, h Hop) {
+	w.exec(`INSERT OR REPLACE INTO redirect_record VALUES (?, ?, ?, ?, ?, ?)`, from, h.Location, h.To, h.Status, h.Kind, h.RoundTrip)
+}
+
+// Hops returns the redirects of a URL whose targets are in the inventory.
+func (w *Writer) Hops(from int64) []Hop {
+	return collect(w, func(h *Hop) []any { return []any{&h.Location, &h.To, &h.Target, &h.Status, &h.Kind, &h.RoundTrip} },
+		`SELECT location, to_id, url, r.status, kind, round_trip FROM redirect_record r JOIN url_record ON id = to_id WHERE from_id = ?`, from)
+}
+
+// Retarget points a hop, and the result of its URL, at another entry.
+func (w *Writer) Retarget(from int64, h Hop, to Entry) {
+	h.To = to.ID
+	w.PutHop(from, h)
+	w.exec(`UPDATE url_record SET redirect = ? WHERE id = ?`, to.URL, from)
+}
+
+// A Relay is a URL that redirects to one that redirects in turn. Every loop is made of them.
+type Relay struct{ From, To int64 }
+
+// Relays returns the relays of this pass.
+func (w *Writer) Relays() []Relay {
+	return collect(w, func(r *Relay) []any { return []any{&r.From, &r.To} },
+		`SELECT f.id, t.id FROM redirect_record r CROSS JOIN url_record f ON f.id = r.from_id CROSS JOIN url_record t ON t.id = r.to_id
+		WHERE f.result_pass = ? AND f.redirect = t.url AND t.redirect != ''`, w.meta.Pass)
+}

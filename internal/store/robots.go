@@ -1,0 +1,22 @@
+package store
+
+import "context"
+
+// Robots is what an origin answered when asked for its robots.txt.
+type Robots struct {
+	// Status is 0 when no response came. Error names the fault, if there was one.
+	Status int
+	Error  string
+	Body   []byte
+}
+
+// Robots returns the latest answer of an origin, and whether it was asked.
+func (r *Reader) Robots(ctx context.Context, origin string) (Robots, bool, error) {
+	return head(stream(ctx, r, func(a *Robots) []any { return []any{&a.Status, &a.Error, &a.Body} },
+		`SELECT status, error, body FROM robots_record WHERE origin = ?`, origin))
+}
+
+// SetRobots stores the answer of an origin.
+func (w *Writer) SetRobots(origin string, r Robots) {
+	w.exec(`INSERT OR REPLACE INTO robots_record VALUES (?, ?, ?, ?)`, origin, r.Status, r.Error, r.Body)
+}

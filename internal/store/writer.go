@@ -1,0 +1,256 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// A Writer is the one handle that may change a crawl file. It belongs to one goroutine at a time.
+//
+// All calls between two commits form one transaction. As with a bufio.Writer the first error sticks:
+// later calls do nothing and find nothing, and Commit reports it. The calls take no context, since
+// an interrupted crawl must still be able to record that it stopped.
+type Writer struct {
+	path  string
+	lock  *lock
+	db    *sql.DB
+	conn  *sql.Conn
+	stmts map[string]*sql.Stmt
+	inTx  bool
+	err   error
+
+	meta    Meta
+	entries entryCache
+	queued  int
+}
+
+// Create starts a crawl file. It fails with ErrExists if the path holds one already.
+func Create(ctx context.Context, path string, meta Meta) (*Writer, error) {
+	return create(ctx, path, meta, func() error {
+		return fmt.Errorf("%s %w; go on with it (--resume), replace it (--fresh), or choose another file with -o", path, ErrExists)
+	})
+}
+
+// Replace is Create, but discards a crawl file at the path. Any other file is left alone.
+func Replace(ctx context.Context, path string, meta Meta) (*Writer, error) {
+	return create(ctx, path, meta, func() error {
+		for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
+			if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("replace the crawl file: %w", err)
+			}
+		}
+		return nil
+	})
+}
+
+func create(ctx context.Context, path string, meta Meta, onExisting func() error) (*Writer, error) {
+	return openWriter(path, func(w *Writer) error {
+		if info, err := os.Stat(path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
+			db, _, err := openChecked(ctx, path)
+			if err != nil {
+				return err
+			}
+			if err := errors.Join(db.Close(), onExisting()); err != nil {
+				return err
+			}
+		}
+		meta.Started = time.Now().UTC()
+		meta.Updated, meta.Pass = meta.Started, 1
+		return w.start(ctx, 0, meta)
+	})
+}
+
+// Resume opens an existing crawl file for writing, and brings its format up to date.
+func Resume(ctx context.Context, path string) (*Writer, error) {
+	return openWriter(path, func(w *Writer) error {
+		db, version, err := openChecked(ctx, path)
+		if err != nil {
+			return err
+		}
+		meta, err := (&Reader{path: path, db: db}).Meta(ctx)
+		if err := errors.Join(err, db.Close()); err != nil {
+			return err
+		}
+		return w.start(ctx, version, meta)
+	})
+}
+
+func openWriter(path string, prepare func(*Writer) error) (*Writer, error) {
+	held, err := acquire(path)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{path: path, lock: held, stmts: map[string]*sql.Stmt{}}
+	if err := prepare(w); err != nil {
+		return nil, errors.Join(explain(path, err), w.disconnect())
+	}
+	return w, nil
+}
+
+// start connects, and writes format and meta in one transaction, so that no file is half made.
+func (w *Writer) start(ctx context.Context, version int, meta Meta) (err error) {
+	if w.db, err = connect(w.path, "mode=rwc"); err != nil {
+		return err
+	}
+	if w.conn, err = w.db.Conn(ctx); err != nil {
+		return err
+	}
+	w.pragma("synchronous = NORMAL")
+	w.pragma("cache_size = -65536")
+	if w.begin() {
+		w.fail(migrate(ctx, w.conn, version))
+	}
+	w.SetMeta(meta)
+	w.recount()
+	if err := w.Commit(); err != nil {
+		return err
+	}
+	w.pragma("journal_mode = WAL")
+	w.pragma("wal_autocheckpoint = 16384")
+	w.pragma("journal_size_limit = 134217728")
+	return w.err
+}
+
+// Path is the file's path, as it was given.
+func (w *Writer) Path() string { return w.path }
+
+// Commit makes everything since the last commit permanent, or nothing of it.
+func (w *Writer) Commit() error {
+	if w.inTx && w.err == nil {
+		w.exec("COMMIT")
+		w.inTx = w.err != nil
+	}
+	return w.err
+}
+
+// Close drops what was not committed, and leaves the crawl as a single file if no reader has it open.
+func (w *Writer) Close() error {
+	if w.lock == nil {
+		return nil
+	}
+	ctx := context.Background()
+	if w.inTx {
+		// After some errors SQLite has rolled back by itself, and then this fails harmlessly.
+		_, _ = w.conn.ExecContext(ctx, "ROLLBACK")
+	}
+	// Out of WAL mode the file needs no helper files, so it can be read from a read-only folder.
+	_, err := w.conn.ExecContext(ctx, "PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+	if sqliteCode(err) == sqlite3.SQLITE_BUSY || w.err != nil {
+		err = nil
+	}
+	w.fail(fs.ErrClosed)
+	return errors.Join(explain(w.path, err), w.disconnect())
+}
+
+func (w *Writer) disconnect() error {
+	var errs []error
+	for _, stmt := range w.stmts {
+		errs = append(errs, stmt.Close())
+	}
+	if w.conn != nil {
+		errs = append(errs, w.conn.Close())
+	}
+	if w.db != nil {
+		errs = append(errs, w.db.Close())
+	}
+	errs = append(errs, w.lock.release())
+	w.lock = nil
+	return errors.Join(errs...)
+}
+
+func (w *Writer) fail(err error) {
+	if w.err == nil && err != nil {
+		w.err = explain(w.path, err)
+	}
+}
+
+func (w *Writer) pragma(setting string) {
+	if w.err == nil {
+		_, err := w.conn.ExecContext(context.Background(), "PRAGMA "+setting)
+		w.fail(err)
+	}
+}
+
+// begin opens a transaction if none is open, and reports whether the Writer still works.
+func (w *Writer) begin() bool {
+	if !w.inTx && w.err == nil {
+		w.inTx = true
+		w.exec("BEGIN IMMEDIATE")
+	}
+	return w.err == nil
+}
+
+// prepared returns the statement for a query, inside a transaction, or nil after an error.
+func (w *Writer) prepared(query string) *sql.Stmt {
+	if !w.begin() {
+		return nil
+	}
+	stmt := w.stmts[query]
+	if stmt == nil {
+		var err error
+		if stmt, err = w.conn.PrepareContext(context.Background(), query); err != nil {
+			w.fail(err)
+			return nil
+		}
+		w.stmts[query] = stmt
+	}
+	return stmt
+}
+
+// exec runs a statement, and returns the number of rows that it changed and the last inserted id.
+func (w *Writer) exec(query string, args ...any) (changed int, id int64) {
+	stmt := w.prepared(query)
+	if stmt == nil {
+		return 0, 0
+	}
+	result, err := stmt.ExecContext(context.Background(), args...)
+	if err != nil {
+		w.fail(err)
+		return 0, 0
+	}
+	n, err := result.RowsAffected()
+	w.fail(err)
+	id, err = result.LastInsertId()
+	w.fail(err)
+	return int(n), id
+}
+
+// collect reads all rows of a query. Fields names the places in a T that the columns go to.
+func collect[T any](w *Writer, fields func(*T) []any, query string, args ...any) []T {
+	stmt := w.prepared(query)
+	if stmt == nil {
+		return nil
+	}
+	rows, err := stmt.QueryContext(context.Background(), args...)
+	if err != nil {
+		w.fail(err)
+		return nil
+	}
+	defer rows.Close()
+	var all []T
+	for w.err == nil && rows.Next() {
+		all = append(all, *new(T))
+		w.fail(rows.Scan(fields(&all[len(all)-1])...))
+	}
+	if w.fail(rows.Err()); w.err != nil {
+		return nil
+	}
+	return all
+}
+
+// single is the fields function for a query of one column.
+func single[T any](v *T) []any { return []any{v} }
+
+func first[T any](all []T) (v T, ok bool) {
+	if len(all) == 0 {
+		return v, false
+	}
+	return all[0], true
+}
