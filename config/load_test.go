@@ -131,6 +131,13 @@ func TestFlags(t *testing.T) {
 	}.check(t, g.must(t))
 }
 
+func TestASizeOfZeroIsNoLimit(t *testing.T) {
+	s, err := FromStored(command("--set=limits.page_size=0").must(t).Stored())
+	if err != nil || s.Limits.PageSize != NoSizeLimit {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
 func TestFlagGroups(t *testing.T) {
 	flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
 	flags.Bool("insecure", false, "a command's own flag")

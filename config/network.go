@@ -3,15 +3,14 @@ package config
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/renderscope/renderscope/internal/fetch/cookie"
+	"github.com/renderscope/renderscope/internal/fetch/route"
 )
 
 // The errors in this file describe secrets, and so quote nothing but connect_to and the user agent.
@@ -71,6 +70,9 @@ func cleanCookie(text string) (string, error) {
 	case !httpguts.ValidHeaderFieldValue(text):
 		return "", errors.New("has a line break or another control character; remove it")
 	}
+	if _, err := cookie.Parse(text); err != nil {
+		return "", fmt.Errorf("is not usable: %w", err)
+	}
 	return name + "=" + val, nil
 }
 
@@ -79,21 +81,12 @@ func beforeEquals(text string) string {
 	return name
 }
 
-var routeHost = regexp.MustCompile(`^(\*|(\*\.)?[^\s*/=:@,]+|\[[0-9a-f:.]+\])(:[0-9]+)?$`)
-
 func cleanRoute(text string) (string, error) {
-	host, address, _ := strings.Cut(text, "=")
-	host, address = strings.ToLower(strings.TrimSpace(host)), strings.TrimSpace(address)
-	to, port, err := net.SplitHostPort(address)
-	if err != nil || !routeHost.MatchString(host) || to == "" || strings.ContainsAny(to, "/ *") || !validPort(port) {
-		return "", fmt.Errorf("must be HOST=ADDRESS:PORT, such as www.example.com=127.0.0.1:8080, not %q", text)
+	if _, err := route.Parse(text); err != nil {
+		return "", fmt.Errorf("is not usable: %w", err)
 	}
-	return host + "=" + address, nil
-}
-
-func validPort(port string) bool {
-	n, err := strconv.ParseUint(port, 10, 16)
-	return err == nil && n > 0
+	host, address, _ := strings.Cut(text, "=")
+	return strings.ToLower(strings.TrimSpace(host)) + "=" + strings.TrimSpace(address), nil
 }
 
 // proxyValue is a secret of which a part, the address, can be stored and shown.
@@ -120,9 +113,8 @@ func cleanProxy(text string) (string, error) {
 		scheme, rest = "http", text
 	}
 	at := strings.LastIndexByte(rest, '@')
-	u, err := url.Parse(scheme + "://" + rest[at+1:])
-	if err != nil || u.Hostname() == "" || strings.Trim(u.RequestURI(), "/") != "" || u.Port() != "" && !validPort(u.Port()) ||
-		!slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
+	u, err := route.ParseProxy(scheme + "://" + rest[at+1:])
+	if err != nil {
 		return "", errors.New("must be an http, https or socks5 URL, such as http://user:password@proxy.example.com:3128")
 	}
 	clean := url.URL{Scheme: u.Scheme, Host: u.Host}

@@ -133,3 +133,39 @@ func FuzzStored(f *testing.F) {
 		}
 	})
 }
+
+// FuzzSyntax runs the three parsers alone, which is far faster than a whole Load.
+func FuzzSyntax(f *testing.F) {
+	for _, seed := range []string{"a:\n  - b #c\n  - {d: *e}\nf: |\n  g", `{"a":[1,null,{"b":"\n"},]} // c`, "[a.b]\nc = [1, true, {d = '''\ne'''}]\n[[f]]\n\"g\" = 1979-05-27"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range []string{"s.yaml", "s.json", "s.toml"} {
+			root, err := parse(name, text)
+			if (root == nil) == (err == nil) || err != nil && (err.line < 1 || err.message == "") {
+				t.Fatalf("%s: %q gave %v, %v", name, text, root, err)
+			}
+		}
+	})
+}
+
+func TestDamagedFilesGiveATreeOrALine(t *testing.T) {
+	samples := []string{
+		"a: &x\n  - b #c\n  - {d: *x}\nf: |\n  g\nh: >\n  i\n",
+		`{"a":[1,null,{"b":"\n"},]} // c`,
+		"[a.b]\nc = [1, true, \"\\t\", {d = '''\ne'''}]\n[[f]]\n\"g\" = 1979-05-27\n",
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.SampledFrom(samples).Draw(t, "sample")
+		at := rapid.IntRange(0, len(text)).Draw(t, "at")
+		slip := rapid.StringMatching(`[-\[\]{}"'\\#*&!:=,.?|\n\t a1é]{0,3}`).Draw(t, "slip")
+		for _, damaged := range []string{text[:at] + slip, text[:at] + slip + text[at:], text[:at] + slip + text[min(at+2, len(text)):]} {
+			for _, name := range []string{"s.yaml", "s.json", "s.toml"} {
+				root, err := parse(name, damaged)
+				if (root == nil) == (err == nil) || err != nil && (err.line < 1 || err.line > strings.Count(damaged, "\n")+2) {
+					t.Fatalf("%s: %q gave %v, %v", name, damaged, root, err)
+				}
+			}
+		}
+	})
+}

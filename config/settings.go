@@ -109,10 +109,14 @@ type Sitemaps struct {
 	Discover, Only bool
 }
 
-// Limits bound a crawl. Zero means no limit.
+// NoSizeLimit is what a size of 0 becomes: more than any response, so that it works as a plain bound.
+const NoSizeLimit = 1 << 50
+
+// Limits bound a crawl.
 type Limits struct {
+	// Zero means no limit.
 	Pages, PagesPerHost, Depth int
-	// PageSize is in bytes.
+	// PageSize is in bytes, and never zero: see [NoSizeLimit].
 	PageSize int64
 }
 

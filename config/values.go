@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -134,26 +135,25 @@ func (v sizeValue) kind() string { return "size" }
 
 func (v sizeValue) String() string {
 	n, units := *v.field, []string{"B", "kB", "MB", "GB"}
-	if n == 0 {
+	if n == NoSizeLimit {
 		return "0"
 	}
-	for n%1000 == 0 && len(units) > 1 {
+	for n != 0 && n%1000 == 0 && len(units) > 1 {
 		n, units = n/1000, units[1:]
 	}
 	return strconv.FormatInt(n, 10) + units[0]
 }
 
 func (v sizeValue) set(text string) error {
-	const most = 1 << 50
 	n, err := humanize.ParseBytes(text)
 	switch {
 	// The library drops commas, and so would read 1,5MB as 15MB. Rounding down to 0 would lift the limit.
-	case err != nil, n > most, strings.Contains(text, ","), n == 0 && strings.ContainsAny(text, "123456789"):
+	case err != nil, n > NoSizeLimit, strings.Contains(text, ","), n == 0 && strings.ContainsAny(text, "123456789"):
 		return fmt.Errorf("must be a size such as 50MB, 1.5GB or 800kB, or 0 for no limit, not %q", text)
 	case n > 0 && n < 1000 && bareNumber.MatchString(text):
 		return fmt.Errorf("needs a unit: write %[1]sMB for megabytes or %[1]skB for kilobytes", text)
 	}
-	*v.field = int64(n)
+	*v.field = cmp.Or(int64(n), NoSizeLimit)
 	return nil
 }
 
