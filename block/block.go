@@ -36,6 +36,7 @@ type Policy struct {
 	globs          []urlGlob
 	allowed        []string
 	sites          map[string]bool
+	siteTails      map[string]bool           // see isOwnSite
 	vendorRules    map[vendors.Vendor]string // the vendors that the preset blocks
 }
 
@@ -45,8 +46,7 @@ const (
 )
 
 // Decide judges a request for url by the page at page, which may be empty. Only
-// http, https, ws and wss URLs can be blocked. For URLs in canonical form, as a
-// browser reports them, it does not allocate.
+// http, https, ws and wss URLs can be blocked.
 func (p *Policy) Decide(url, page string) Verdict {
 	if strings.HasPrefix(url, "data:") || strings.HasPrefix(url, "blob:") {
 		return Verdict{}
@@ -133,15 +133,30 @@ func (p *Policy) byPreset(host, page string) Verdict {
 	if !blocked {
 		return Verdict{}
 	}
-	if site := weburl.Site(host); p.sites[site] || isPageOf(page, site) {
+	if p.isOwnSite(host, parsePage(page).Host) {
 		return Verdict{Rule: ownSite}
 	}
 	return Verdict{Blocked: true, Rule: rule}
 }
 
-func isPageOf(page, site string) bool {
-	host := parsePage(page).Host
-	return strings.Contains(host, site) && weburl.Site(host) == site
+// isOwnSite asks the public suffix list, which is slow and allocates, only about
+// a host whose last two labels are those of the page or of a start host.
+func (p *Policy) isOwnSite(host, pageHost string) bool {
+	if host == pageHost {
+		return true
+	}
+	tail := lastTwoLabels(host)
+	if !p.siteTails[tail] && tail != lastTwoLabels(pageHost) {
+		return false
+	}
+	site := weburl.Site(host)
+	return p.sites[site] || site == weburl.Site(pageHost)
+}
+
+func lastTwoLabels(host string) string {
+	host = strings.TrimSuffix(host, ".")
+	lastDot := max(strings.LastIndexByte(host, '.'), 0)
+	return host[strings.LastIndexByte(host[:lastDot], '.')+1:]
 }
 
 // parsePage returns the zero URL for a page that is empty or invalid.

@@ -57,7 +57,7 @@ func New(o Options) (*Policy, error) {
 	var errs mistakes
 	preset, err := ParsePreset(string(o.Preset))
 	errs.add("block.preset", "", err)
-	p := &Policy{preset: preset, sites: map[string]bool{}, vendorRules: vendorRules(preset)}
+	p := &Policy{preset: preset, sites: map[string]bool{}, siteTails: map[string]bool{}, vendorRules: vendorRules(preset)}
 	for _, e := range o.Domains {
 		d, err := domains.Parse(e.Text)
 		errs.add("block.domains", e.Source, err)
@@ -77,7 +77,7 @@ func New(o Options) (*Policy, error) {
 	for _, start := range o.Start {
 		u, err := weburl.FromUser(start)
 		errs.add("start", "", err)
-		p.sites[weburl.Site(u.Host)] = true
+		p.sites[weburl.Site(u.Host)], p.siteTails[lastTwoLabels(u.Host)] = true, true
 	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)

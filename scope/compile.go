@@ -276,10 +276,12 @@ func (c *compiler) checkStart(r *Rules, start []urlRule) {
 			continue
 		}
 		advice := "change that rule, or start from another URL"
-		if d.Reason == ReasonParameter {
+		switch d.Reason {
+		case ReasonParameter:
 			advice = "add its parameters to scope.safe_params, or start from another URL"
-		} else if d.Reason == ReasonLogout || d.Reason == ReasonURLTooLong {
+		case ReasonLogout, ReasonURLTooLong:
 			advice = "start from another URL"
+		default:
 		}
 		c.fail("start", e.source, fmt.Errorf("the start URL %s is excluded (%s); %s", e.url, d.Rule, advice))
 	}

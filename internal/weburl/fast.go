@@ -144,8 +144,8 @@ func isCanonicalHost(host string) bool {
 	if last == len(host) || strings.Contains(host, "xn--") {
 		return false
 	}
-	// A last label that starts with a digit may be a number, in any base.
-	return !isDigit(host[last]) || IsAddress(host)
+	// A last label that starts with a digit or a sign may be read as a number, in any base.
+	return host[last] >= 'a' || IsAddress(host)
 }
 
 func isCanonicalPort(scheme, port string) bool {

@@ -30,6 +30,10 @@ type URL struct {
 	noAuthority bool
 }
 
+// parser escapes "^" and "|" in a path, as Chrome does, so that a link and the
+// request that Chrome makes for it are one string.
+var parser = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^', '|')))
+
 // Parse parses an absolute URL. Its errors never quote a password.
 func Parse(raw string) (URL, error) {
 	if u, ok := parseCanonical(raw); ok {
@@ -65,13 +69,13 @@ func (u URL) Resolve(ref string) (URL, error) {
 }
 
 func parseStandard(base, ref string) (u URL, err error) {
-	// The library indexes past the end of a few malformed inputs, and any page can supply one.
+	// Any page can supply the input, so a panic in the library must not end a crawl.
 	defer func() {
 		if recover() != nil {
 			u, err = URL{}, fmt.Errorf("%q is not a valid URL", Redact(ref))
 		}
 	}()
-	parsed, err := whatwg.ParseRef(base, ref)
+	parsed, err := parser.ParseRef(base, ref)
 	if err != nil {
 		return URL{}, fmt.Errorf("%q is not a valid URL: %w", Redact(ref), cause(err))
 	}

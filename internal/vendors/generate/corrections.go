@@ -24,6 +24,8 @@ func categoryRole(category string) string {
 }
 
 // Vendors by their names in third-party-web.
+//
+//nolint:misspell // Company names.
 const (
 	reviews = `Trust Pilot; Bazaarvoice; PowerReviews; Feefo.com; Reevoo; Reviews.co.uk; Reviews.io; Stamped.io;
 		eKomi; Net Reviews; VouchedFor; Zoover; Better Business Bureau; Bizrate; StellaService; Answers; Social Annex`
