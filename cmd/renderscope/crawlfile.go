@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/outfile"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/terminal"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+// A crawlFile is the open file of a crawl, and the settings to fill it by.
+type crawlFile struct {
+	*store.Writer
+	settings *config.Settings
+	// before is what the path held when a new crawl took it. It is nil for a resumed one.
+	before *outfile.Backup
+}
+
+// crawlPath is the value of -o, or else HOST.crawl.
+func crawlPath(output string, settings *config.Settings) (string, error) {
+	if output == "-" {
+		return "", usagef("a crawl cannot go to standard output; name a file with -o, then use 'renderscope export'")
+	}
+	site := settings.SiteURLs()
+	if len(site) == 0 {
+		return "", usagef("no URL to crawl; give one, as in 'renderscope crawl example.com', or a settings file with -c")
+	}
+	if output != "" {
+		return output, nil
+	}
+	start, err := weburl.Parse(site[0])
+	return strings.NewReplacer("[", "", "]", "", ":", "_").Replace(start.Host) + ".crawl", usage(err)
+}
+
+// create starts a crawl file. With --fresh the earlier one is kept aside until finish.
+func (c *crawlCommand) create(cmd *cobra.Command, args []string) (*crawlFile, error) {
+	settings, err := loadSettings(cmd, config.Sources{Args: args})
+	if err != nil {
+		return nil, err
+	}
+	path, err := crawlPath(c.output, settings)
+	if err != nil {
+		return nil, err
+	}
+	// The log of a crawl that was killed holds pages that the file itself lacks.
+	before, err := outfile.Keep(path, path+"-wal")
+	if err != nil {
+		return nil, err
+	}
+	open := store.Create
+	if c.fresh {
+		open = store.Replace
+	}
+	writer, err := open(cmd.Context(), path, store.Meta{Settings: settings.Stored(), Start: settings.SiteURLs()})
+	if err != nil {
+		return nil, errors.Join(fileError(err), before.Drop())
+	}
+	return &crawlFile{Writer: writer, settings: settings, before: before}, nil
+}
+
+// reopen opens a crawl file to go on with, and applies the command's settings over the stored ones.
+func (c *crawlCommand) reopen(cmd *cobra.Command, args []string) (*crawlFile, error) {
+	path := c.output
+	if path == "" {
+		given, err := loadSettings(cmd, config.Sources{Args: args, Offline: true})
+		if err != nil {
+			return nil, err
+		}
+		if len(given.SiteURLs()) == 0 {
+			return nil, usagef("--resume needs to know which crawl; give its URL, or its file with -o")
+		}
+		if path, err = crawlPath("", given); err != nil {
+			return nil, err
+		}
+	}
+	writer, err := store.Resume(cmd.Context(), path)
+	if err != nil {
+		return nil, fileError(err)
+	}
+	file := &crawlFile{Writer: writer}
+	if file.settings, err = loadSettings(cmd, config.Sources{Args: args, Stored: writer.Meta().Settings}); err == nil {
+		err = file.reviewChanges(terminal.New(cmd.ErrOrStderr()))
+	}
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return file, nil
+}
+
+// reviewChanges refuses to go on with another site, and warns of settings that make new pages
+// differ from the stored ones.
+func (f *crawlFile) reviewChanges(messages *terminal.Screen) error {
+	stored, err := config.FromStored(f.Meta().Settings)
+	if err != nil {
+		return usage(err)
+	}
+	changes := config.Changed(stored, f.settings)
+	if site := stored.SiteURLs(); len(site) > 0 && slices.ContainsFunc(changes, func(c config.Change) bool { return c.Key == "start" }) {
+		return usagef("%s is a crawl of %s; resume it without another start URL, or choose another file with -o", f.Path(), site[0])
+	}
+	for _, change := range changes {
+		if change.EveryPage {
+			messages.Warning(fmt.Sprintf("%s has changed, and applies only to the pages that are left; --fresh applies it to all", change.Key))
+		}
+	}
+	return nil
+}
+
+// stamp records what this run is made with.
+func (f *crawlFile) stamp(t *tools) {
+	meta := f.Meta()
+	meta.Settings, meta.Version = f.settings.Stored(), programVersion()
+	if t.browser != nil {
+		meta.Chrome = t.browser.Version()
+	}
+	f.SetMeta(meta)
+}
+
+// finish closes the file. A new crawl that ended before its first page is undone, so that the path
+// holds what it did before; only an interrupted one stays, if it replaces nothing. It reports
+// whether the crawl was kept.
+func (f *crawlFile) finish(ctx context.Context, outcome error) (kept bool, err error) {
+	err = f.Close()
+	switch {
+	case f.before == nil:
+		return true, err
+	case outcome == nil, interrupted(outcome) && f.before.Empty(), holdsPage(ctx, f.Path()):
+		return true, errors.Join(err, f.before.Drop())
+	}
+	return false, errors.Join(err, f.before.Restore())
+}
+
+func holdsPage(ctx context.Context, path string) bool {
+	file, err := store.Open(ctx, path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	for url := range file.URLs(ctx) {
+		if url.Status != 0 && url.Redirect == "" && url.Status/100 != 3 {
+			return true
+		}
+	}
+	return false
+}

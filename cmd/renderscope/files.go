@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/renderscope/renderscope/internal/outfile"
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+// fileError tells a path that names the wrong thing, which is the user's mistake, from a file that
+// cannot be used.
+func fileError(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, store.ErrExists) || errors.Is(err, store.ErrNotCrawlFile) {
+		return usage(err)
+	}
+	return err
+}
+
+// writeResult writes a file that the user named. It replaces an earlier result, but never a crawl.
+func writeResult(ctx context.Context, path string, produce func(io.Writer) error) error {
+	file, err := store.Open(ctx, path)
+	if err == nil {
+		defer file.Close()
+	}
+	if err == nil || errors.Is(err, store.ErrNewer) || errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrLocked) {
+		return usagef("%s is a crawl file, and was left as it is; choose another path", path)
+	}
+	return written(outfile.Write(path, produce))
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/renderscope/renderscope/"
+
+// importGraph returns the direct imports of each package of the module, leaving out its tests.
+// The module's own packages are named by their folder.
+func importGraph(t *testing.T) map[string][]string {
+	t.Helper()
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-e", "-f",
+		`{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatalf("go list: %v", err)
+	}
+	graph := map[string][]string{}
+	for line := range strings.Lines(strings.ReplaceAll(string(listing), module, "")) {
+		fields := strings.Fields(line)
+		graph[fields[0]] = fields[1:]
+	}
+	return graph
+}
+
+func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
+
+func TestOnlyItsOwnerImportsADependency(t *testing.T) {
+	graph := importGraph(t)
+	for dependency, owner := range map[string]string{
+		"config":                 "cmd",
+		"github.com/chromedp":    "render",
+		"github.com/spf13/viper": "config",
+		"github.com/spf13/cobra": "cmd",
+		"database/sql":           "internal/store",
+		"modernc.org/sqlite":     "internal/store",
+	} {
+		used := false
+		for pkg, imports := range graph {
+			if !slices.ContainsFunc(imports, func(path string) bool { return within(path, dependency) }) {
+				continue
+			}
+			used = true
+			if !within(pkg, owner) {
+				t.Errorf("%s imports %s, which only %s may", pkg, dependency, owner)
+			}
+		}
+		if !used {
+			t.Errorf("nothing imports %s: the rule is out of date", dependency)
+		}
+	}
+}
+
+func TestScopeAndBlockArePure(t *testing.T) {
+	graph := importGraph(t)
+	impure := []string{"os", "os/exec", "os/signal", "syscall", "net", "net/http", "database/sql", "log", "log/slog",
+		"math/rand", "math/rand/v2", "config", "render"}
+	var walk func(chain ...string)
+	walk = func(chain ...string) {
+		for _, path := range graph[chain[len(chain)-1]] {
+			if slices.Contains(impure, path) {
+				t.Errorf("%s imports %s", strings.Join(chain, " -> "), path)
+				continue
+			}
+			walk(append(chain, path)...)
+		}
+	}
+	for _, pkg := range []string{"scope", "block"} {
+		if len(graph[pkg]) == 0 {
+			t.Errorf("there is no package %s", pkg)
+		}
+		walk(pkg)
+	}
+}

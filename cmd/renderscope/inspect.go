@@ -1,0 +1,105 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/inspect"
+	"github.com/renderscope/renderscope/internal/safetext"
+	"github.com/renderscope/renderscope/internal/terminal"
+	"github.com/renderscope/renderscope/internal/visit"
+)
+
+type inspectCommand struct {
+	screenshot string
+	json       bool
+}
+
+func newInspectCommand() *cobra.Command {
+	var c inspectCommand
+	cmd := &cobra.Command{
+		Use:   "inspect URL",
+		Short: "Compare one page's response with its render",
+		Long: `Load one page, following its redirects hop by hop, and show its response beside
+its render, then its links, its requests with the rule that blocked any, and
+its console errors.
+
+Blocking, page and access settings apply as in a crawl. Scope rules and
+robots.txt do not. The exit status is 1 if no page came back; a page with an
+error status, such as 404, is a result.`,
+		Example: `  renderscope inspect example.com/pricing
+  renderscope inspect example.com --device desktop --screenshot home.png
+  renderscope inspect example.com --block third-party --json | jq .rendered`,
+		Args:              exactly("URL"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              c.run,
+	}
+	cmd.Flags().StringVar(&c.screenshot, "screenshot", "", "save a picture of the rendered page as a PNG `FILE`")
+	cmd.Flags().BoolVar(&c.json, "json", false, "print the result as JSON")
+	addSettingsFlags(cmd, config.PageFlags, config.RenderFlags, config.BlockFlags, config.NetworkFlags)
+	return cmd
+}
+
+func (c *inspectCommand) run(cmd *cobra.Command, args []string) error {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	settings, err := loadSettings(cmd, config.Sources{Args: args})
+	if err != nil {
+		return err
+	}
+	if c.screenshot != "" && !renders(settings) {
+		return usagef("--screenshot needs Chrome, but render.mode is never; add --render always")
+	}
+	messages := terminal.New(cmd.ErrOrStderr())
+	showWarnings(messages, settings)
+
+	settings.Render.Tabs = 1
+	tools, err := openTools(ctx, settings)
+	if err != nil {
+		return err
+	}
+	defer tools.Close()
+	report, err := inspect.Follow(ctx, tools.visitor, visit.Job{URL: settings.Start[0].Text, Screenshot: c.screenshot != ""})
+	if err != nil {
+		return err
+	}
+	if err := c.print(cmd.OutOrStdout(), report); err != nil {
+		return err
+	}
+	switch {
+	case report.Fault != nil && report.Response == nil:
+		return fmt.Errorf("could not load %s (%w); check the URL, and that the site can be reached from here", report.URL, report.Fault)
+	case c.screenshot == "":
+		return nil
+	case report.Screenshot == nil:
+		return fmt.Errorf("no screenshot was saved: Chrome showed no page for %s", report.URL)
+	}
+	return writeResult(ctx, c.screenshot, func(w io.Writer) error {
+		_, err := w.Write(report.Screenshot)
+		return err
+	})
+}
+
+func (c *inspectCommand) print(out io.Writer, report *inspect.Report) error {
+	if !c.json {
+		terminal.New(out).Inspection(report)
+		return nil
+	}
+	var document strings.Builder
+	encoder := json.NewEncoder(&document)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, safetext.JSON(document.String()))
+	return written(err)
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker, with -X main.version=1.2.3.
+var version string
+
+func programVersion() string {
+	if version != "" {
+		return strings.TrimPrefix(version, "v")
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "dev"
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "renderscope",
+		Long: `renderscope crawls JavaScript sites in real Chrome, and keeps what it finds in
+one SQLite file.
+
+Results go to standard output, progress and warnings to standard error. The
+exit status is one of:
+
+  0    finished, whatever the site's faults
+  1    could not run: no Chrome, no start URL could be crawled, a full disk
+  2    bad flags or settings
+  130  interrupted; a crawl can be resumed`,
+		Example: `  renderscope crawl example.com
+  renderscope export example.com.crawl urls -o urls.csv
+  renderscope inspect example.com/pricing`,
+		Version:                    programVersion(),
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+		Args:                       unknownCommand,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	root.SetVersionTemplate("renderscope {{.Version}}\n")
+	root.SetUsageFunc(writeUsage)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return usagef("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExportCommand(), newCompletionCommand())
+	return root
+}
+
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	next := "see 'renderscope --help'"
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		next = fmt.Sprintf("did you mean %s?", near[0])
+	} else if strings.ContainsAny(args[0], ".:") {
+		next = "to crawl a site, put 'crawl' before its URL"
+	}
+	return usagef("unknown command %q; %s", args[0], next)
+}
+
+// exactly accepts one argument for each name.
+func exactly(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return usagef("%s is missing; usage: %s", names[len(args)], cmd.UseLine())
+		case len(args) > len(names):
+			return usagef("too many arguments; usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/terminal"
+)
+
+const configFlag = "config"
+
+// addSettingsFlags gives a command -c and the flags of the groups, with their completions.
+func addSettingsFlags(cmd *cobra.Command, groups ...config.Group) {
+	cmd.Flags().StringP(configFlag, "c", "", "read settings from this YAML, JSON or TOML `FILE`")
+	completeWith(cmd, configFlag, cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json", "toml")
+	config.AddFlags(cmd.Flags(), groups...)
+	for flag, values := range config.FlagValues() {
+		directive := cobra.ShellCompDirectiveNoFileComp
+		if flag == "set" { // its values end in =
+			directive |= cobra.ShellCompDirectiveNoSpace
+		}
+		if cmd.Flags().Lookup(flag) != nil {
+			completeWith(cmd, flag, directive, values...)
+		}
+	}
+}
+
+// loadSettings adds the command's settings file, flags and environment to the given sources.
+func loadSettings(cmd *cobra.Command, from config.Sources) (*config.Settings, error) {
+	from.File, from.Flags, from.Environ = cmd.Flag(configFlag).Value.String(), cmd.Flags(), os.Environ()
+	settings, err := config.Load(from)
+	return settings, usage(err)
+}
+
+func showWarnings(screen *terminal.Screen, settings *config.Settings) {
+	for _, warning := range settings.Warnings() {
+		screen.Warning(warning)
+	}
+}

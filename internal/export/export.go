@@ -1,0 +1,104 @@
+// Package export writes the tables of a crawl file as CSV or JSON Lines, a row at a time.
+package export
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+// A Table is one kind of row that a crawl file holds.
+type Table struct {
+	Name string
+	// About says what a row is.
+	About   string
+	Columns []string
+	// Matched names the columns that Options.Match is tried on.
+	Matched []string
+
+	rows func(ctx context.Context, file *store.Reader, match func(url string) bool) iter.Seq2[[]value, error]
+}
+
+// Find returns the table with a name.
+func Find(name string) (Table, error) {
+	var names []string
+	for _, table := range Tables() {
+		if strings.EqualFold(table.Name, name) {
+			return table, nil
+		}
+		names = append(names, table.Name)
+	}
+	return Table{}, fmt.Errorf("unknown table %q: use one of %s", name, strings.Join(names, ", "))
+}
+
+// Options say how a table is written.
+type Options struct {
+	Format Format
+	// Match keeps a row if it accepts the URL in any of the table's Matched columns. Nil keeps all.
+	Match func(url string) bool
+}
+
+// Write streams the table from file to w, and returns the number of rows.
+func (t Table) Write(ctx context.Context, w io.Writer, file *store.Reader, options Options) (int, error) {
+	out := bufio.NewWriterSize(w, 64<<10)
+	encode, err := options.Format.encoder(out, t.Columns)
+	if err != nil {
+		return 0, err
+	}
+	written := 0
+	for row, err := range t.rows(ctx, file, options.Match) {
+		if err == nil {
+			err = encode(row)
+		}
+		if err != nil {
+			return written, err
+		}
+		written++
+	}
+	return written, out.Flush()
+}
+
+// A column is one field of the store's row type T.
+type column[T any] struct {
+	name    string
+	get     func(*T) value
+	matched bool
+}
+
+func field[T any](name string, get func(*T) value) column[T] { return column[T]{name: name, get: get} }
+
+// urlField is a column that Options.Match looks at.
+func urlField[T any](name string, get func(*T) string) column[T] {
+	return column[T]{name: name, get: func(row *T) value { return text(get(row)) }, matched: true}
+}
+
+func newTable[T any](name, about string, read func(*store.Reader, context.Context) iter.Seq2[T, error], columns ...column[T]) Table {
+	table := Table{Name: name, About: about}
+	for _, c := range columns {
+		table.Columns = append(table.Columns, c.name)
+		if c.matched {
+			table.Matched = append(table.Matched, c.name)
+		}
+	}
+	table.rows = func(ctx context.Context, file *store.Reader, match func(string) bool) iter.Seq2[[]value, error] {
+		return func(yield func([]value, error) bool) {
+			row := make([]value, len(columns))
+			for record, err := range read(file, ctx) {
+				keep := match == nil || err != nil
+				for i, c := range columns {
+					row[i] = c.get(&record)
+					keep = keep || c.matched && match(row[i].content)
+				}
+				if keep && !yield(row, err) {
+					return
+				}
+			}
+		}
+	}
+	return table
+}

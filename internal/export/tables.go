@@ -1,0 +1,88 @@
+package export
+
+import "github.com/renderscope/renderscope/internal/store"
+
+// Tables returns every table.
+func Tables() []Table { return []Table{urls(), links(), requests(), redirects(), console()} }
+
+func urls() Table {
+	type row = store.URL
+	return newTable("urls", "every URL that was found, and what became of it", (*store.Reader).URLs,
+		urlField("url", func(u *row) string { return u.URL }),
+		field("state", func(u *row) value { return text(string(u.State)) }),
+		field("reason", func(u *row) value { return text(u.Reason) }),
+		field("rule", func(u *row) value { return text(u.Rule) }),
+		field("status", func(u *row) value { return known(u.Status) }),
+		field("error", func(u *row) value { return text(u.Error) }),
+		field("redirect", func(u *row) value { return text(u.Redirect) }),
+		field("depth", func(u *row) value { return number(int64(u.Depth)) }),
+		field("indexed", func(u *row) value { return boolean(u.Indexed) }),
+		field("title", func(u *row) value { return text(u.Title) }),
+		field("h1", func(u *row) value { return text(u.H1) }),
+		field("link_health", func(u *row) value { return text(u.LinkHealth) }),
+		field("internal", func(u *row) value { return boolean(u.Internal) }),
+		field("mime", func(u *row) value { return text(u.MIME) }),
+		field("source", func(u *row) value { return text(u.Source) }),
+		field("parent", func(u *row) value { return text(u.Parent) }),
+		field("outcome", func(u *row) value { return text(u.Outcome) }),
+		field("notes", func(u *row) value { return text(u.Notes) }),
+		field("error_detail", func(u *row) value { return text(u.ErrorDetail) }),
+	)
+}
+
+func links() Table {
+	type row = store.Link
+	return newTable("links", "every link, and whether it needs rendering", (*store.Reader).Links,
+		urlField("from", func(l *row) string { return l.From }),
+		urlField("to", func(l *row) string { return l.To }),
+		field("text", func(l *row) value { return text(l.Text) }),
+		field("seen_in", func(l *row) value { return text(l.SeenIn) }),
+		field("kind", func(l *row) value { return text(l.Kind) }),
+		field("href", func(l *row) value { return text(l.Href) }),
+		field("nofollow", func(l *row) value { return boolean(l.NoFollow) }),
+		field("nofollow_rule", func(l *row) value { return text(l.NoFollowRule) }),
+	)
+}
+
+func requests() Table {
+	type row = store.Request
+	return newTable("requests", "every request that a page made, blocked ones too", (*store.Reader).Requests,
+		urlField("page", func(r *row) string { return r.Page }),
+		urlField("url", func(r *row) string { return r.URL }),
+		field("type", func(r *row) value { return text(r.Type) }),
+		field("status", func(r *row) value { return known(r.Status) }),
+		field("bytes", func(r *row) value { return number(r.Bytes) }),
+		field("blocked", func(r *row) value { return boolean(r.Blocked) }),
+		field("rule", func(r *row) value { return text(r.Rule) }),
+		field("method", func(r *row) value { return text(r.Method) }),
+		field("mime", func(r *row) value { return text(r.MIME) }),
+		field("size", func(r *row) value { return number(r.Size) }),
+		field("cached", func(r *row) value { return boolean(r.Cached) }),
+		field("encoding", func(r *row) value { return text(r.Encoding) }),
+		field("cache_control", func(r *row) value { return text(r.CacheControl) }),
+		field("error", func(r *row) value { return text(r.Error) }),
+	)
+}
+
+func redirects() Table {
+	type row = store.Redirect
+	return newTable("redirects", "every hop, by header, refresh or script", (*store.Reader).Redirects,
+		urlField("from", func(r *row) string { return r.From }),
+		urlField("to", func(r *row) string { return r.To }),
+		field("status", func(r *row) value { return known(r.Status) }),
+		field("kind", func(r *row) value { return text(r.Kind) }),
+		field("location", func(r *row) value { return text(r.Location) }),
+	)
+}
+
+func console() Table {
+	type row = store.Message
+	return newTable("console", "every error on a page's console", (*store.Reader).Console,
+		urlField("page", func(m *row) string { return m.Page }),
+		field("text", func(m *row) value { return text(m.Text) }),
+		field("uncaught", func(m *row) value { return boolean(m.Uncaught) }),
+		urlField("url", func(m *row) string { return m.URL }),
+		field("line", func(m *row) value { return known(m.Line) }),
+		field("column", func(m *row) value { return known(m.Column) }),
+	)
+}

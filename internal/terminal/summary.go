@@ -1,0 +1,176 @@
+package terminal
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+// shownRows is how many rows of one kind a summary lists. The export has the rest.
+const shownRows = 5
+
+// A Crawl is what the summary of a crawl tells.
+type Crawl struct {
+	File string
+	store.Summary
+	// Failures are some of the pages that gave an error or a status of 400 or more, and Failed
+	// counts them all.
+	Failures []store.URL
+	Failed   int
+	// Visited is the number of pages that this run did, in the time Elapsed.
+	Visited     int
+	Elapsed     time.Duration
+	Interrupted bool
+}
+
+// Add counts one URL of the crawl towards Failures.
+func (c *Crawl) Add(url store.URL) {
+	if url.State == store.Crawled && (url.Status >= 400 || url.Error != "") {
+		if c.Failed++; len(c.Failures) < shownRows {
+			c.Failures = append(c.Failures, url)
+		}
+	}
+}
+
+// Summary shows what a crawl found, and the commands that show more.
+func (s *Screen) Summary(c *Crawl) {
+	s.line(bold, c.headline())
+	s.heading("Pages", "")
+	s.table(c.pages())
+	if c.Failed > 0 {
+		s.heading("Failed pages", number(c.Failed))
+		s.table(c.failures())
+		s.more(c.Failed - len(c.Failures))
+	}
+	s.counts("Skipped URLs", c.Skips, func(skip store.Count) []cell { return []cell{text(skip.Name), text(skip.Rule).in(faint)} })
+	s.counts("Blocked requests", c.Blocked, func(rule store.Count) []cell { return []cell{text(rule.Rule)} })
+	if rows := c.scripts(); len(rows) > 0 {
+		s.heading("JavaScript", "")
+		s.table(rows)
+	}
+	if c.Interrupted {
+		return
+	}
+	s.heading("Next", "")
+	for _, command := range c.next() {
+		s.line(plain, "  "+command)
+	}
+}
+
+func (c *Crawl) headline() string {
+	verb := "Crawled"
+	if c.Interrupted {
+		verb = "Stopped after"
+	}
+	headline := fmt.Sprintf("%s %s", verb, Plural(c.Crawled, "page"))
+	if c.Visited < c.Crawled {
+		headline += fmt.Sprintf(", %s of them now", number(c.Visited))
+	}
+	precision := time.Second
+	if c.Elapsed < time.Minute {
+		precision /= 10
+	}
+	return fmt.Sprintf("%s in %s, saved in %s", headline, c.Elapsed.Round(precision), c.File)
+}
+
+func (c *Crawl) pages() [][]cell {
+	var rows [][]cell
+	add := func(n int, label string, with style) {
+		if n > 0 {
+			rows = append(rows, []cell{count(n), text(label).in(with)})
+		}
+	}
+	meanings := map[string]cell{
+		"2xx": text("OK").in(green), "3xx": text("redirect").in(yellow),
+		"4xx": text("client error").in(red), "5xx": text("server error").in(red),
+	}
+	for _, class := range c.Statuses {
+		add(class.Count, class.Name+" "+meanings[class.Name].text, meanings[class.Name].style)
+	}
+	for _, fault := range c.Errors {
+		add(fault.Count, "error: "+fault.Name, red)
+	}
+	add(c.Checked, "checked for their status alone", plain)
+	add(c.Queued-c.Unchecked, "still queued", yellow)
+	add(c.Unchecked, "outside links and files, recorded but not checked", faint)
+	return rows
+}
+
+func (c *Crawl) failures() [][]cell {
+	var rows [][]cell
+	for _, url := range c.Failures {
+		fault, origin := url.Error, ""
+		if fault == "" {
+			fault = fmt.Sprint(url.Status)
+		}
+		if url.Parent != "" {
+			origin = "from " + local(url.Parent, url.URL)
+		}
+		rows = append(rows, []cell{text(fault).in(red), text(url.URL), text(origin).in(faint)})
+	}
+	return rows
+}
+
+func (c *Crawl) scripts() [][]cell {
+	var rows [][]cell
+	add := func(n int, one, many string, with style) {
+		if n == 1 {
+			many = one
+		}
+		if n > 0 {
+			rows = append(rows, []cell{count(n), text(many).in(with)})
+		}
+	}
+	ofAll := "of " + Plural(c.Links, "link")
+	add(c.RenderedOnly, ofAll+" exists only after rendering", ofAll+" exist only after rendering", plain)
+	add(c.ConsoleErrors, "console error", "console errors", red)
+	add(c.Timeouts, "page was still working at the timeout", "pages were still working at the timeout", yellow)
+	return rows
+}
+
+func (c *Crawl) next() []string {
+	export := func(args ...string) string { return Command(append([]string{"export", c.File}, args...)...) }
+	commands := []string{export("urls", "-o", "urls.csv"), export("links", "-o", "links.csv")}
+	if c.ConsoleErrors > 0 {
+		commands = append(commands, export("console"))
+	}
+	return commands
+}
+
+func (s *Screen) counts(title string, groups []store.Count, describe func(store.Count) []cell) {
+	var rows [][]cell
+	total, shown := 0, 0
+	for _, group := range groups {
+		if total += group.Count; len(rows) < shownRows {
+			rows, shown = append(rows, append([]cell{count(group.Count)}, describe(group)...)), total
+		}
+	}
+	if total > 0 {
+		s.heading(title, number(total))
+		s.table(rows)
+		s.more(total - shown)
+	}
+}
+
+func (s *Screen) more(n int) {
+	if n > 0 {
+		s.line(faint, "  and "+number(n)+" more")
+	}
+}
+
+var shellWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+
+// Command returns a renderscope command line that can be pasted into a POSIX shell.
+func Command(args ...string) string {
+	line := "renderscope"
+	for _, arg := range args {
+		if !shellWord.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		line += " " + arg
+	}
+	return line
+}
