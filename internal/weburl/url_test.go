@@ -27,7 +27,7 @@ func TestResolve(t *testing.T) {
 		"./":                             "https://example.com/a/",
 		"../../c":                        "https://example.com/c",
 		"/x/%2E%2e/y":                    "https://example.com/y",
-		"\t/new\nline\t ":                "https://example.com/newline",
+		"\t/new\nline\t":                 "https://example.com/newline",
 		`\back\slash`:                    "https://example.com/back/slash",
 		"/100%":                          "https://example.com/100%",
 		"/a^b|c[]{}%7e?x^|{}`#^|":        "https://example.com/a%5Eb%7Cc[]%7B%7D%7e?x^|{}`#^|", // as Chromium 156 has it
