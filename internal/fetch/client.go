@@ -5,10 +5,12 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/renderscope/renderscope/internal/fetch/cookie"
@@ -18,11 +20,13 @@ import (
 const (
 	acceptDocument = "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8"
 	maxHeaderSize  = 1 << 20
+	// largestLimit leaves room for the one byte more that shows a body to be too large.
+	largestLimit = math.MaxInt64 - 1
 )
 
 // A Client is safe for concurrent use. It keeps no cookies between requests.
 type Client struct {
-	userAgent   string
+	userAgent   atomic.Pointer[string]
 	timeout     time.Duration
 	maxSize     int64
 	credentials *credentials
@@ -39,7 +43,8 @@ func New(o Options) (*Client, error) {
 			return nil, fmt.Errorf("start: %w", err)
 		}
 	}
-	c := &Client{userAgent: o.UserAgent, timeout: cmp.Or(o.Timeout, DefaultTimeout), maxSize: cmp.Or(o.MaxSize, DefaultMaxSize)}
+	c := &Client{timeout: cmp.Or(o.Timeout, DefaultTimeout), maxSize: cmp.Or(o.MaxSize, DefaultMaxSize)}
+	c.SetUserAgent(o.UserAgent)
 	var err error
 	if c.credentials, err = newCredentials(o, starts); err != nil {
 		return nil, err
@@ -65,6 +70,10 @@ func New(o Options) (*Client, error) {
 	}
 	return c, nil
 }
+
+// SetUserAgent replaces Options.UserAgent. A browser needs the client to start, and only then can
+// say what its own string is.
+func (c *Client) SetUserAgent(userAgent string) { c.userAgent.Store(&userAgent) }
 
 // Close drops the connections that are idle.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
@@ -112,7 +121,7 @@ func (c *Client) follow(ctx context.Context, req Request, redirects int) *Stream
 func (c *Client) open(ctx context.Context, req Request) *Stream {
 	s := &Stream{
 		Response: Response{URL: req.URL, Cookies: req.Cookies},
-		began:    time.Now(), limit: cmp.Or(req.MaxSize, c.maxSize), timeout: cmp.Or(req.Timeout, c.timeout), truncate: req.Truncate,
+		began:    time.Now(), limit: min(cmp.Or(req.MaxSize, c.maxSize), largestLimit), timeout: cmp.Or(req.Timeout, c.timeout), truncate: req.Truncate,
 	}
 	s.ctx, s.cancel = context.WithTimeout(ctx, s.timeout)
 	to, err := parseTarget(req.URL)
@@ -147,7 +156,7 @@ func (c *Client) newRequest(ctx context.Context, req Request, to target) *http.R
 		"Accept-Encoding":           {"gzip, deflate, br, zstd"},
 		"Accept-Language":           {"en-US,en;q=0.9"},
 		"Upgrade-Insecure-Requests": {"1"},
-		"User-Agent":                {cmp.Or(c.userAgent, "renderscope")},
+		"User-Agent":                {cmp.Or(*c.userAgent.Load(), "renderscope")},
 	}
 	own, cookies := c.credentials.forTarget(to)
 	for _, extra := range []http.Header{req.Header, own} {

@@ -74,7 +74,7 @@ func faultKind(err error) FaultKind {
 }
 
 func is[E error](err error) bool {
-	_, ok := errors.AsType[E](err) //nolint:errcheck // The first result is the match, not a failure.
+	_, ok := errors.AsType[E](err)
 	return ok
 }
 

@@ -42,7 +42,7 @@ type Options struct {
 	AllowPrivate bool
 	// Timeout bounds a whole request, from the name lookup to the last byte.
 	Timeout time.Duration
-	// MaxSize bounds a body after decompression.
+	// MaxSize bounds a body after decompression. The decoder's window, at most 16 MiB, is apart from it.
 	MaxSize int64
 	// Resolver and DialContext replace the system's.
 	Resolver    Resolver

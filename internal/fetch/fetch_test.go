@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
@@ -266,5 +267,13 @@ func TestRetryAfter(t *testing.T) {
 	skewed := http.Header{"Retry-After": {"Mon, 01 Jan 2001 00:01:00 GMT"}, "Date": {"Mon, 01 Jan 2001 00:00:00 GMT"}}
 	if got, _ := fetch.RetryAfter(skewed, now); got != time.Minute {
 		t.Errorf("by the server's clock: got %v", got)
+	}
+}
+
+func TestTheLargestLimitIsNoLimit(t *testing.T) {
+	site, c := fixture(t, fetch.Options{MaxSize: math.MaxInt64})
+	site.HTML("a.test/", "body")
+	if resp := get(t, c, "http://a.test/"); string(resp.Body) != "body" {
+		t.Errorf("got %+v", resp)
 	}
 }
