@@ -68,6 +68,10 @@ func (t *tab) onPageEvent(l *load, event any) {
 			}
 		case l.committed || e.LoaderID == l.loader:
 			l.requests.record(e)
+			if e.LoaderID == "" {
+				// A worker's script. The worker is waited for, and if it ends first, Chrome says no more of this.
+				l.requests.with(e.RequestID, l.requests.release)
+			}
 		}
 		return
 	case *page.EventFrameNavigated:

@@ -30,6 +30,7 @@ type load struct {
 	parsed     bool
 	realms     []*realm // the page's own first
 	starting   int      // workers that are not realms yet
+	workers    int      // how many there have been
 	turnover   int      // rises when a realm comes or goes
 	guests     int      // how many frames and workers there have been
 	origins    []string // of every realm that there has been

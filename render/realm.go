@@ -27,6 +27,7 @@ type realmState struct {
 	Activity int     `json:"activity"`
 	Next     float64 `json:"next"`
 	Timers   bool    `json:"timers"`
+	Workers  int     `json:"workers"`
 	Scroll   bool    `json:"scroll"`
 	Missing  bool    `json:"missing"`
 }
@@ -48,7 +49,7 @@ func ask[T any](ctx context.Context, r *realm, entry string) (T, error) {
 }
 
 func (r *realm) evaluate(ctx context.Context, params runtime.EvaluateParams) (*runtime.RemoteObject, error) {
-	params.UniqueContextID, params.Silent = r.context, new(true)
+	params.UniqueContextID, params.DisableBreaks = r.context, new(true)
 	result, err := cdp.Call(ctx, r.session, runtime.Evaluate, params)
 	if err != nil {
 		return nil, goneIfRefused(err)

@@ -43,7 +43,7 @@ func (t *tab) settle(ctx context.Context, l *load) error {
 		if err != nil {
 			return err
 		}
-		if l.mark() != before || s.restless(realms, stirred) {
+		if l.mark() != before || l.expectsWorker(realms) || s.restless(realms, stirred) {
 			continue
 		}
 		if !s.plan(realms) {
@@ -57,6 +57,17 @@ func (l *load) mark() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.turnover + l.requests.turnover + l.starting
+}
+
+// expectsWorker reports whether the page has made a worker that Chrome has not told of yet.
+func (l *load) expectsWorker(realms []*realm) bool {
+	expected := 0
+	for _, r := range realms {
+		expected += r.state.Workers
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return expected > l.workers
 }
 
 // awaitQuiet waits until the document is parsed and no request holds the page open.

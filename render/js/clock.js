@@ -106,7 +106,8 @@ function nextTimer() {
  */
 function runEarly(timer) {
   const wait = timer.due - pageNow();
-  clock.skipped += wait > 1 ? wait : 1;
+  // Date counts whole milliseconds, and must not show less than the delay.
+  clock.skipped += (wait > 0 ? wait | 0 : 0) + 1;
   clock.skipping = true;
   disarm(timer);
   try {
@@ -173,7 +174,7 @@ function installClock() {
   });
 
   const dateNow = Date.now;
-  const skippedDateNow = () => dateNow() + (clock.skipped | 0);
+  const skippedDateNow = () => dateNow() + clock.skipped;
   wrap(Performance.prototype, "now", pageNow);
   wrap(Date, "now", skippedDateNow);
   wrapClass("Date", (native, args, subclass) => construct(native, args.length ? args : [skippedDateNow()], subclass));

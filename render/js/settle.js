@@ -19,6 +19,7 @@ const AFTER_SCROLL = 1000;
  * @property {number} activity Differs from its last value if anything has happened.
  * @property {number} next Milliseconds until the timer that holds the page open, or -1.
  * @property {boolean} timers Whether any timer at all is set.
+ * @property {number} workers How many workers to expect.
  * @property {boolean} scroll Whether there is more to bring into view.
  * @property {boolean} missing Whether the awaited selector matches nothing.
  */
@@ -86,6 +87,7 @@ async function probe() {
     activity: realm.activity,
     next: !timer ? -1 : wait > 0 ? wait : 0,
     timers,
+    workers: expectedWorkers(),
     scroll: Boolean(view?.canScroll()),
     missing: isTop && settings.waitFor !== "" && !view.has(settings.waitFor),
   };
@@ -111,7 +113,7 @@ defineProperty(self, "__renderscope", {
       }
       stopSkipping();
       realm.activity++;
-      return probe();
+      return await probe();
     },
 
     /** @returns {Promise<State>} */
@@ -129,14 +131,14 @@ defineProperty(self, "__renderscope", {
     async linger() {
       clock.horizon += AFTER_SCROLL;
       await within(() => {}, NEAR);
-      return probe();
+      return await probe();
     },
 
     /** Stops the page and describes it. */
     seal() {
       const endless = view.isEndless();
       sealRealm();
-      return { __proto__: null, ...view.size(), url: document.URL, charset: document.characterSet, dirty: realm.dirty, endless };
+      return { __proto__: null, ...view.describe(), dirty: realm.dirty, endless };
     },
   }),
 });

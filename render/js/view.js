@@ -13,7 +13,7 @@ const MAX_GROWTHS = 5;
  * @property {() => void} scroll Brings the next such thing into view.
  * @property {() => boolean} isEndless Whether the page was still growing when scrolling stopped.
  * @property {(selector: string) => boolean} has Whether an element matches, in shadow roots too.
- * @property {() => {elements: number, text: number}} size
+ * @property {() => {url: string, charset: string, elements: number, text: number}} describe
  */
 
 /** @returns {View} */
@@ -24,6 +24,8 @@ function installView() {
   const byTag = uncurry(Document.prototype.getElementsByTagName);
   const animationsOf = uncurry(Document.prototype.getAnimations);
   const rootOf = getter(Document.prototype, "documentElement");
+  const urlOf = getter(Document.prototype, "URL");
+  const charsetOf = getter(Document.prototype, "characterSet");
   const scrollerOf = getter(Document.prototype, "scrollingElement");
   const scrollHeight = getter(Element.prototype, "scrollHeight");
   const clientHeight = getter(Element.prototype, "clientHeight");
@@ -156,6 +158,11 @@ function installView() {
       for (let i = 0; i < roots.length; i++) if (queryRoot(roots[i], selector)) return true;
       return query(doc, selector) !== null;
     },
-    size: () => ({ elements: byTag(doc, "*").length, text: rootOf(doc) ? textOf(rootOf(doc)).length : 0 }),
+    describe: () => ({
+      url: urlOf(doc),
+      charset: charsetOf(doc),
+      elements: byTag(doc, "*").length,
+      text: rootOf(doc) ? textOf(rootOf(doc)).length : 0,
+    }),
   };
 }

@@ -87,6 +87,38 @@ function watchFetch() {
   watchPromises(Response.prototype, ["json", "text", "arrayBuffer", "blob", "bytes", "formData"]);
 }
 
+/** How long Chrome may take to tell of a new worker. It never tells of one that ends first. */
+const WORKER_START = 3000;
+
+/** @type {{worker: Worker | null, since: number}[]} The page's workers; null once ended. */
+const workers = [];
+
+/** @returns {number} how many workers Chrome should have told of, or 0 if none can be on its way */
+function expectedWorkers() {
+  for (let i = 0; i < workers.length; i++) {
+    if (workers[i].worker && nativeNow() - workers[i].since < WORKER_START) return workers.length;
+  }
+  return 0;
+}
+
+function watchWorkers() {
+  /** @param {Worker} worker */
+  const end = (worker) => {
+    for (let i = 0; i < workers.length; i++) if (workers[i].worker === worker) workers[i].worker = null;
+  };
+  wrap(Worker.prototype, "terminate", (native, receiver, args) => {
+    end(receiver);
+    return apply(native, receiver, args);
+  });
+  wrapClass("Worker", (native, args, subclass) => {
+    const worker = construct(native, args, subclass);
+    workers[workers.length] = { worker, since: nativeNow() };
+    realm.handoffs++;
+    listen(worker, "error", () => end(worker));
+    return worker;
+  });
+}
+
 function installWork() {
   const handoff = (native, receiver, args) => {
     if (realm.sealed) return undefined;
@@ -103,8 +135,12 @@ function installWork() {
   wrap(self.Navigator?.prototype, "sendBeacon", handoff);
   wrap(self.Worker?.prototype, "postMessage", handoff);
   wrap(MessagePort.prototype, "postMessage", message);
-  if (!isWindow) wrap(self, "postMessage", handoff);
-  else listen(self, "message", () => realm.activity++);
+  if (isWindow) {
+    watchWorkers();
+    listen(self, "message", () => realm.activity++);
+  } else {
+    wrap(self, "postMessage", handoff);
+  }
 
   watchPromises(Blob.prototype, ["text", "arrayBuffer", "bytes"]);
   watchPromises(self.WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"]);
