@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -134,8 +135,6 @@ func (t *tab) readFrames(ctx context.Context, l *load, realms []*realm, snapshot
 			t.lastURL, _, _ = strings.Cut(frame.URL, "#")
 		case strings.HasPrefix(frame.URL, "chrome-error:") || len(snapshot.Frames) == 0:
 			continue
-		case !isWebURL(frame.URL):
-			frame.URL = snapshot.Frames[0].URL
 		}
 		snapshot.Frames = append(snapshot.Frames, frame)
 	}
@@ -172,9 +171,7 @@ func (t *tab) finishSnapshot(l *load, snapshot *Snapshot, dirty bool) {
 		l.note(NoteWaitForMissing)
 	}
 	snapshot.Notes, snapshot.Console = slices.Clone(l.notes), slices.Clone(l.console)
-	if l.navigation != nil {
-		snapshot.Navigation = &Navigation{URL: l.navigation.URL}
-	}
+	snapshot.Redirect = l.redirect
 	// Workers, and frames that are gone, cannot be asked what they stored.
 	if dirty || l.guests > 0 {
 		t.origins = slices.Clone(l.origins)
@@ -183,13 +180,13 @@ func (t *tab) finishSnapshot(l *load, snapshot *Snapshot, dirty bool) {
 
 // readExtras adds the cookies for a redirect, and the screenshot.
 func (t *tab) readExtras(ctx context.Context, doc *Document, snapshot *Snapshot) error {
-	if snapshot.Navigation != nil {
+	if snapshot.Redirect != "" || mayRefresh(doc, snapshot) {
 		result, err := call(ctx, t.process.session, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID})
 		if err != nil {
 			return err
 		}
 		for _, c := range result.Cookies {
-			snapshot.Navigation.Cookies = append(snapshot.Navigation.Cookies,
+			snapshot.Cookies = append(snapshot.Cookies,
 				Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly})
 		}
 	}
@@ -199,6 +196,13 @@ func (t *tab) readExtras(ctx context.Context, doc *Document, snapshot *Snapshot)
 	var err error
 	snapshot.Screenshot, err = t.screenshot(ctx)
 	return err
+}
+
+// refreshTag matches a meta refresh as Chrome writes it.
+var refreshTag = regexp.MustCompile(`http-equiv="(?i:refresh)"`)
+
+func mayRefresh(doc *Document, snapshot *Snapshot) bool {
+	return doc.Header.Get("Refresh") != "" || (len(snapshot.Frames) > 0 && refreshTag.MatchString(snapshot.Frames[0].HTML))
 }
 
 // screenshot pictures the whole page as it looks in the device's own window.

@@ -132,7 +132,7 @@ func (l *load) onNavigation(e *page.EventFrameRequestedNavigation) {
 	}
 	if e.Disposition == page.ClientNavigationDispositionCurrentTab && isWebURL(e.URL) {
 		// Of several in one task, a browser follows the last.
-		l.navigation = &Navigation{URL: e.URL}
+		l.redirect = e.URL
 		l.interrupt(errLeaving)
 	}
 }

@@ -24,22 +24,22 @@ type load struct {
 	// changed has a value when the fields below have changed since it was last read.
 	changed chan struct{}
 
-	mu         sync.Mutex
-	loader     cdp.LoaderID // of the page's own document
-	committed  bool         // events before this belong to the page before
-	parsed     bool
-	realms     []*realm // the page's own first
-	starting   int      // workers that are not realms yet
-	workers    int      // how many there have been
-	turnover   int      // rises when a realm comes or goes
-	guests     int      // how many frames and workers there have been
-	origins    []string // of every realm that there has been
-	requests   *ledger
-	console    []Message
-	notes      []Note
-	dialogs    int
-	missing    bool // Options.WaitFor matched nothing when the page was last at rest
-	navigation *Navigation
+	mu        sync.Mutex
+	loader    cdp.LoaderID // of the page's own document
+	committed bool         // events before this belong to the page before
+	parsed    bool
+	realms    []*realm // the page's own first
+	starting  int      // workers that are not realms yet
+	workers   int      // how many there have been
+	turnover  int      // rises when a realm comes or goes
+	guests    int      // how many frames and workers there have been
+	origins   []string // of every realm that there has been
+	requests  *ledger
+	console   []Message
+	notes     []Note
+	dialogs   int
+	missing   bool // Options.WaitFor matched nothing when the page was last at rest
+	redirect  string
 }
 
 // The reasons for which a page is not waited for any longer.

@@ -43,8 +43,12 @@ type Snapshot struct {
 	Frames   []Frame   `json:"frames,omitempty"`
 	Requests []Request `json:"requests,omitempty"`
 	Console  []Message `json:"console,omitempty"`
-	// Navigation is set when the page tried to leave for another document. It was not let go.
-	Navigation *Navigation `json:"navigation,omitempty"`
+	// Redirect is the URL that a script tried to send the visitor to. The page was not let go. A refresh
+	// is not followed either, and is left for the caller to read from the page.
+	Redirect string `json:"redirect,omitempty"`
+	// Cookies are all that the tab held at the end, for the next hop. They are read only if the page
+	// has a Redirect or a refresh.
+	Cookies []Cookie `json:"cookies,omitempty"`
 	// Screenshot is a PNG file, if the Document asked for one.
 	Screenshot []byte `json:"screenshot,omitempty"`
 	// Elapsed is the time that the page spent in its tab.
@@ -84,7 +88,7 @@ const (
 // A Frame is the rendered DOM of one document.
 type Frame struct {
 	// URL is the document's address when it was read, after any change of history state. For a
-	// frame that has no address of its own, such as a srcdoc frame, it is that of its parent.
+	// frame that has no address of its own, such as a srcdoc frame, it is its base URL.
 	URL string `json:"url"`
 	// Charset is the document's encoding, which the query strings of its links are written in.
 	Charset string `json:"charset"`
@@ -126,13 +130,4 @@ type Message struct {
 	URL    string `json:"url,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
-}
-
-// A Navigation is a page's attempt to replace itself with another document.
-type Navigation struct {
-	URL string `json:"url"`
-	// Refresh tells a meta refresh or a Refresh header from a script.
-	Refresh bool `json:"refresh,omitempty"`
-	// Cookies are all that the tab held at that moment, for the next hop.
-	Cookies []Cookie `json:"cookies,omitempty"`
 }

@@ -33,10 +33,10 @@ func TestFrameHasItsAddressAndEncoding(t *testing.T) {
 		t.Fatalf("frames %v", snapshot.Frames)
 	}
 	top, inner := snapshot.Frames[0], snapshot.Frames[1]
-	if top.URL != home+"moved/" || top.Charset != "windows-1251" || !strings.Contains(top.HTML, "мир") || snapshot.Navigation != nil {
-		t.Errorf("page %+v, navigation %v", top, snapshot.Navigation)
+	if top.URL != home+"moved/" || top.Charset != "windows-1251" || !strings.Contains(top.HTML, "мир") || snapshot.Redirect != "" {
+		t.Errorf("page %+v, navigation %v", top, snapshot.Redirect)
 	}
-	if inner.URL != top.URL || !strings.Contains(inner.HTML, "inner") {
+	if inner.URL != home || !strings.Contains(inner.HTML, "inner") {
 		t.Errorf("frame %+v", inner)
 	}
 }
@@ -75,9 +75,9 @@ func TestLeavingIsRecordedAndNotRequested(t *testing.T) {
 		"by a click":    `link("/next"); document.querySelector("a").click()`,
 	}, func(t *testing.T, script string) {
 		snapshot := r.settled(t, `<script>document.cookie = "pass=1"; `+script+`</script>`)
-		want := &Navigation{URL: home + "next", Cookies: []Cookie{{Name: "pass", Value: "1", Domain: "site.test", Path: "/"}}}
-		if diff := cmp.Diff(want, snapshot.Navigation); diff != "" || len(snapshot.Frames) != 1 {
-			t.Error(diff, snapshot.Frames)
+		want := []Cookie{{Name: "pass", Value: "1", Domain: "site.test", Path: "/"}}
+		if diff := cmp.Diff(want, snapshot.Cookies); diff != "" || snapshot.Redirect != home+"next" || len(snapshot.Frames) != 1 {
+			t.Error(diff, snapshot.Redirect, snapshot.Frames)
 		}
 	})
 	atOnce(t, map[string]string{
@@ -88,12 +88,19 @@ func TestLeavingIsRecordedAndNotRequested(t *testing.T) {
 	}, func(t *testing.T, body string) {
 		snapshot := r.settled(t, `<script>setTimeout(() => link("/stayed"), 1000)</script>`+body)
 		wantLink(t, snapshot, "/stayed")
-		if snapshot.Navigation != nil {
-			t.Errorf("navigation %v", snapshot.Navigation)
+		if snapshot.Redirect != "" {
+			t.Errorf("navigation %v", snapshot.Redirect)
 		}
 	})
 	if hits := r.site.Hits("site.test/next"); len(hits) > 0 {
 		t.Errorf("the server saw %v", hits)
+	}
+}
+
+func TestARefreshGetsTheCookiesThatScriptsSet(t *testing.T) {
+	snapshot := newRig(t, Options{}).settled(t, `<script>document.cookie = "pass=1"</script><meta HTTP-EQUIV=Refresh content="2; url=/next">`)
+	if len(snapshot.Cookies) != 1 || snapshot.Cookies[0].Name != "pass" {
+		t.Errorf("cookies %v", snapshot.Cookies)
 	}
 }
 

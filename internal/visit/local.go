@@ -63,7 +63,7 @@ func (l *Local) Visit(ctx context.Context, job Job) (*Result, error) {
 			return nil, err
 		}
 	case hasContent(resp.Status) && resp.Header.Get("Refresh") != "":
-		l.leave(job, r, refreshOf(l.rules.Extract(page.Input{URL: job.URL, Header: resp.Header}), resp))
+		l.refresh(job, r, l.rules.Extract(page.Input{URL: job.URL, Header: resp.Header}), toRender(resp.Cookies))
 	}
 	return r, nil
 }
@@ -72,7 +72,7 @@ func (l *Local) readPage(ctx context.Context, job Job, resp fetch.Response, r *R
 	in := page.Input{URL: job.URL, Header: resp.Header, Body: resp.Body}
 	if l.browser == nil || job.NoRender || len(resp.Body) == 0 {
 		r.Page = l.rules.Extract(in)
-		l.leave(job, r, refreshOf(r.Page, resp))
+		l.refresh(job, r, r.Page, toRender(resp.Cookies))
 		return nil
 	}
 	snapshot, err := l.browser.Render(ctx, render.Document{
@@ -88,12 +88,10 @@ func (l *Local) readPage(ctx context.Context, job Job, resp fetch.Response, r *R
 	r.Page, r.Snapshot, r.RenderTime = l.rules.Extract(in), snapshot, snapshot.Elapsed
 	r.Fault, r.TimedOut = renderFault(snapshot.Outcome), snapshot.Outcome == render.TimedOut
 	snapshot.Requests = slices.Insert(snapshot.Requests, 0, documentRequest(r))
-	if !l.leave(job, r, snapshot.Navigation) {
-		l.leave(job, r, refreshOf(r.Page, resp))
+	if snapshot.Redirect == "" || !l.leave(job, r, Redirect{To: snapshot.Redirect, Kind: KindScript}, snapshot.Cookies) {
+		l.refresh(job, r, r.Page, snapshot.Cookies)
 	}
-	if snapshot.Navigation != nil {
-		snapshot.Navigation.Cookies = nil
-	}
+	snapshot.Cookies = nil
 	return nil
 }
 

@@ -11,21 +11,17 @@ import (
 	"github.com/renderscope/renderscope/render"
 )
 
-// refreshOf is the navigation that a page's refresh would make soon, if any.
-func refreshOf(p *page.Page, resp fetch.Response) *render.Navigation {
-	if p.Refresh == nil || p.Refresh.Delay > page.RedirectDelay {
-		return nil
+// refresh records the redirect that a page's refresh would make soon, if any.
+func (l *Local) refresh(job Job, r *Result, p *page.Page, cookies []render.Cookie) {
+	if p.Refresh != nil && p.Refresh.Delay <= page.RedirectDelay {
+		l.leave(job, r, Redirect{To: p.Refresh.URL, Kind: KindRefresh}, cookies)
 	}
-	return &render.Navigation{URL: p.Refresh.URL, Refresh: true, Cookies: toRender(resp.Cookies)}
 }
 
 // leave records a navigation as the result's redirect, and reports whether it is one. A change of
 // hash is not, nor is a reload that would send the same cookies, and so get the same page.
-func (l *Local) leave(job Job, r *Result, nav *render.Navigation) bool {
-	if nav == nil {
-		return false
-	}
-	to, cookies := normal(nav.URL), l.chainCookies(nav.Cookies)
+func (l *Local) leave(job Job, r *Result, nav Redirect, held []render.Cookie) bool {
+	to, cookies := normal(nav.To), l.chainCookies(held)
 	fromDocument, fromHash, _ := strings.Cut(normal(job.URL), "#")
 	if toDocument, toHash, hasHash := strings.Cut(to, "#"); toDocument == fromDocument {
 		if hasHash && toHash != fromHash || slices.Equal(cookies, l.chainCookies(job.Cookies)) {
@@ -33,10 +29,7 @@ func (l *Local) leave(job Job, r *Result, nav *render.Navigation) bool {
 		}
 		to = job.URL
 	}
-	r.Redirect, r.Cookies = &Redirect{To: to, Kind: KindScript}, cookies
-	if nav.Refresh {
-		r.Redirect.Kind = KindRefresh
-	}
+	r.Redirect, r.Cookies = &Redirect{To: to, Kind: nav.Kind}, cookies
 	return true
 }
 

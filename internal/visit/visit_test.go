@@ -179,7 +179,7 @@ func TestCookiesLastForAChain(t *testing.T) {
 	second := visit(t, l, "/gate", first.Cookies...)
 	same(t, "reload", &Redirect{origin + "/gate", KindScript}, second.Redirect)
 	same(t, "after the script", []string{"b=2", "js=3", "z=1"}, jar(second))
-	same(t, "in the snapshot", nil, second.Snapshot.Navigation.Cookies)
+	same(t, "in the snapshot", nil, second.Snapshot.Cookies)
 	same(t, "reload with the same cookies", nil, visit(t, l, "/gate", second.Cookies...).Redirect)
 	same(t, "sent", "own=user-secret; b=2; js=3; z=1", site.Hits("a.test/gate")[1].Header.Get("Cookie"))
 }

@@ -25,6 +25,7 @@ function installView() {
   const animationsOf = uncurry(Document.prototype.getAnimations);
   const rootOf = getter(Document.prototype, "documentElement");
   const urlOf = getter(Document.prototype, "URL");
+  const baseOf = getter(Node.prototype, "baseURI");
   const charsetOf = getter(Document.prototype, "characterSet");
   const scrollerOf = getter(Document.prototype, "scrollingElement");
   const scrollHeight = getter(Element.prototype, "scrollHeight");
@@ -159,7 +160,7 @@ function installView() {
       return query(doc, selector) !== null;
     },
     describe: () => ({
-      url: urlOf(doc),
+      url: location.protocol === "about:" ? baseOf(doc) : urlOf(doc),
       charset: charsetOf(doc),
       elements: byTag(doc, "*").length,
       text: rootOf(doc) ? textOf(rootOf(doc)).length : 0,
