@@ -8,12 +8,12 @@
 LINT_VERSION := 2.15.0
 LINT := bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
-LDFLAGS := $(if $(VERSION),-X main.version=$(VERSION))
+LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
 .PHONY: build demo test lint bench docs chrome clean
 
 build:
-	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o bin/renderscope ./cmd/renderscope
+	CGO_ENABLED=0 go build $(LDFLAGS) -o bin/renderscope ./cmd/renderscope
 
 # The shell reads URL from the environment, so that & and ? in it need no escaping.
 demo: chrome build

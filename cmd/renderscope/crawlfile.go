@@ -144,8 +144,8 @@ func holdsPage(ctx context.Context, path string) bool {
 		return false
 	}
 	defer file.Close()
-	for url := range file.URLs(ctx) {
-		if url.Status != 0 && url.Redirect == "" && url.Status/100 != 3 {
+	for url, err := range file.URLs(ctx) {
+		if err == nil && url.Status != 0 && url.Redirect == "" && url.Status/100 != 3 {
 			return true
 		}
 	}

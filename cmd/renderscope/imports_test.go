@@ -1,7 +1,12 @@
 package main
 
 import (
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -56,7 +61,7 @@ func TestOnlyItsOwnerImportsADependency(t *testing.T) {
 
 func TestScopeAndBlockArePure(t *testing.T) {
 	graph := importGraph(t)
-	impure := []string{"os", "os/exec", "os/signal", "syscall", "net", "net/http", "database/sql", "log", "log/slog",
+	impure := []string{"os", "os/exec", "os/signal", "syscall", "net/http", "database/sql", "log", "log/slog",
 		"math/rand", "math/rand/v2", "config", "render"}
 	var walk func(chain ...string)
 	walk = func(chain ...string) {
@@ -64,6 +69,9 @@ func TestScopeAndBlockArePure(t *testing.T) {
 			if slices.Contains(impure, path) {
 				t.Errorf("%s imports %s", strings.Join(chain, " -> "), path)
 				continue
+			}
+			if path == "net" {
+				checkNetIsOnlyParsed(t, chain[len(chain)-1])
 			}
 			walk(append(chain, path)...)
 		}
@@ -73,5 +81,29 @@ func TestScopeAndBlockArePure(t *testing.T) {
 			t.Errorf("there is no package %s", pkg)
 		}
 		walk(pkg)
+	}
+}
+
+// checkNetIsOnlyParsed allows a pure package the functions of net that work on text.
+func checkNetIsOnlyParsed(t *testing.T, pkg string) {
+	t.Helper()
+	found, err := build.ImportDir(filepath.Join("..", "..", pkg), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range found.GoFiles {
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(found.Dir, name), nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range ast.Preorder(file) {
+			use, ok := node.(*ast.SelectorExpr)
+			if !ok || slices.Contains([]string{"SplitHostPort", "JoinHostPort", "ParseIP"}, use.Sel.Name) {
+				continue
+			}
+			if from, ok := use.X.(*ast.Ident); ok && from.Name == "net" {
+				t.Errorf("%s/%s uses net.%s", pkg, name, use.Sel.Name)
+			}
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/renderscope/renderscope/internal/safetext"
 )
@@ -90,11 +91,8 @@ func csvEncoder(out *bufio.Writer, columns []string) (encoder, error) {
 
 // disarm puts an apostrophe before text that a spreadsheet would run as a formula.
 func disarm(cell string) string {
-	for _, first := range strings.TrimSpace(cell) {
-		if strings.ContainsRune("=+-@＝＋－＠", first) {
-			return "'" + cell
-		}
-		break
+	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(cell)); strings.ContainsRune("=+-@＝＋－＠", first) {
+		return "'" + cell
 	}
 	return cell
 }

@@ -41,7 +41,7 @@ func TestValuesKeepTheirTypes(t *testing.T) {
 func TestCSVHoldsNoFormula(t *testing.T) {
 	for cell, want := range map[string]string{
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "＝1": "'＝1",
-		"\t=1": "'\t=1", " \n=1": "' \n=1", "\r=1": `\x0d=1`, "a=1": "a=1", "a,=1": "a,=1",
+		"\t=1": "'\t=1", "\n =1": "'\n =1", "\r=1": `\x0d=1`, "a=1": "a=1", "a,=1": "a,=1",
 	} {
 		records, err := csv.NewReader(strings.NewReader(encode(t, CSV, []string{"a"}, text(cell)))).ReadAll()
 		if err != nil || len(records) != 2 || records[1][0] != want {

@@ -138,11 +138,10 @@ func (s *Screen) comparison(report *inspect.Report) {
 		s.heading("Content", "* changed by rendering")
 		rows[0] = append(rows[0], text("Rendered").in(faint))
 		for i, f := range facts(report, report.Rendered, page.InRendered) {
-			row := append(rows[i+1], value(f))
-			if row[1] != row[2] {
+			rows[i+1] = append(rows[i+1], value(f))
+			if row := rows[i+1]; row[1] != row[2] {
 				row[0] = text(f.name + " *").in(yellow)
 			}
-			rows[i+1] = row
 		}
 	}
 	if len(report.HeaderRobots) > 0 {
@@ -184,19 +183,22 @@ func (s *Screen) requests(report *inspect.Report) {
 	for _, request := range report.Requests {
 		bytes += request.Bytes
 		status := text(strconv.Itoa(request.Status)).in(statusStyle(request.Status))
-		detail := text(size(request.Bytes))
+		weight, why := size(request.Bytes), ""
 		switch {
 		case request.Blocked:
 			blocked++
-			status, detail = text("blocked").in(yellow), text(request.Rule)
+			status, weight, why = text("blocked").in(yellow), "", request.Rule
 		case request.Error != "":
-			status, detail = text("failed").in(red), text(request.Error)
+			status, weight, why = text("failed").in(red), "", request.Error
 		case request.Status == 0:
-			status, detail = text("open"), text("no response")
+			status, weight = text("open"), ""
 		}
-		rows = append(rows, []cell{status, text(request.Type), text(local(request.URL, report.URL)), detail.in(faint)})
+		rows = append(rows, []cell{status, text(request.Type), text(local(request.URL, report.URL)), {text: weight, right: true}})
+		if why != "" { // on a line of its own, where neither it nor the URL is squeezed
+			rows = append(rows, []cell{{}, {}, text("  " + why).in(faint)})
+		}
 	}
-	s.heading("Requests", fmt.Sprintf("%s, %s blocked, %s", number(len(rows)), number(blocked), size(bytes)))
+	s.heading("Requests", fmt.Sprintf("%s, %s blocked, %s", number(len(report.Requests)), number(blocked), size(bytes)))
 	s.table(rows)
 }
 

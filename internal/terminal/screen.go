@@ -39,15 +39,42 @@ func New(out io.Writer) *Screen {
 
 // Error shows why a command failed.
 func (s *Screen) Error(err error) {
-	fmt.Fprintln(s.out, s.paint(red, "renderscope:"), safetext.Lines(err.Error()))
+	s.message(red, "renderscope: ", err.Error())
 }
 
 // Notice shows a line that is neither a result nor a fault.
-func (s *Screen) Notice(text string) { fmt.Fprintln(s.out, safetext.Lines(text)) }
+func (s *Screen) Notice(text string) { s.message(plain, "", text) }
 
 // Warning shows something that the user may want to change.
 func (s *Screen) Warning(text string) {
-	fmt.Fprintln(s.out, s.paint(yellow, "warning:"), safetext.Lines(text))
+	s.message(yellow, "warning: ", text)
+}
+
+// message prints text after a label. On a terminal its first line is broken between words. The
+// lines after it are left whole, since they may be commands to paste.
+func (s *Screen) message(with style, label, text string) {
+	first, rest, more := strings.Cut(safetext.Lines(text), "\n")
+	var out strings.Builder
+	out.WriteString(s.paint(with, label))
+	column := len(label)
+	for i, word := range strings.Split(first, " ") {
+		width := runewidth.StringWidth(word)
+		switch {
+		case i == 0:
+		case s.width > 0 && column+1+width > s.width:
+			out.WriteByte('\n')
+			column = 0
+		default:
+			out.WriteByte(' ')
+			column++
+		}
+		out.WriteString(word)
+		column += width
+	}
+	if more {
+		out.WriteString("\n" + rest)
+	}
+	fmt.Fprintln(s.out, out.String())
 }
 
 // A style is the parameter of an ANSI colour sequence.

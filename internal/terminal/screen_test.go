@@ -53,6 +53,24 @@ func TestMessagesCarryNoEscapeSequence(t *testing.T) {
 	}
 }
 
+func TestMessagesBreakBetweenWordsOnATerminal(t *testing.T) {
+	var out strings.Builder
+	const command = "\n  renderscope crawl --resume -o www.example.com.crawl"
+	(&Screen{out: &out, width: 40}).Warning("a sentence that is just too long for one line" + command)
+	if want := "warning: a sentence that is just too\nlong for one line" + command + "\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+}
+
+func TestColourNeedsATerminal(t *testing.T) {
+	var terminal, pipe strings.Builder
+	(&Screen{out: &terminal, width: 80, colour: true}).Warning("a")
+	New(&pipe).Warning("a")
+	if terminal.String() != "\x1b[33mwarning: \x1b[0ma\n" || pipe.String() != "warning: a\n" {
+		t.Errorf("got %q on a terminal and %q in a pipe", &terminal, &pipe)
+	}
+}
+
 func TestPlainProgressShowsTheRecentRate(t *testing.T) {
 	var out strings.Builder
 	progress := New(&out).Progress()

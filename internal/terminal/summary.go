@@ -38,8 +38,7 @@ func (c *Crawl) Add(url store.URL) {
 // Summary shows what a crawl found, and the commands that show more.
 func (s *Screen) Summary(c *Crawl) {
 	s.line(bold, c.headline())
-	s.heading("Pages", "")
-	s.table(c.pages())
+	s.section("Pages", c.pages())
 	if c.Failed > 0 {
 		s.heading("Failed pages", number(c.Failed))
 		s.table(c.failures())
@@ -47,10 +46,8 @@ func (s *Screen) Summary(c *Crawl) {
 	}
 	s.counts("Skipped URLs", c.Skips, func(skip store.Count) []cell { return []cell{text(skip.Name), text(skip.Rule).in(faint)} })
 	s.counts("Blocked requests", c.Blocked, func(rule store.Count) []cell { return []cell{text(rule.Rule)} })
-	if rows := c.scripts(); len(rows) > 0 {
-		s.heading("JavaScript", "")
-		s.table(rows)
-	}
+	s.section("Outside the crawl", c.outside())
+	s.section("JavaScript", c.scripts())
 	if c.Interrupted {
 		return
 	}
@@ -65,15 +62,15 @@ func (c *Crawl) headline() string {
 	if c.Interrupted {
 		verb = "Stopped after"
 	}
-	headline := fmt.Sprintf("%s %s", verb, Plural(c.Crawled, "page"))
-	if c.Visited < c.Crawled {
-		headline += fmt.Sprintf(", %s of them now", number(c.Visited))
-	}
 	precision := time.Second
 	if c.Elapsed < time.Minute {
 		precision /= 10
 	}
-	return fmt.Sprintf("%s in %s, saved in %s", headline, c.Elapsed.Round(precision), c.File)
+	took := "in " + c.Elapsed.Round(precision).String()
+	if c.Visited < c.Crawled {
+		took = fmt.Sprintf("(%s new, %s)", number(c.Visited), took)
+	}
+	return fmt.Sprintf("%s %s %s, saved in %s", verb, Plural(c.Crawled, "page"), took, c.File)
 }
 
 func (c *Crawl) pages() [][]cell {
@@ -93,10 +90,26 @@ func (c *Crawl) pages() [][]cell {
 	for _, fault := range c.Errors {
 		add(fault.Count, "error: "+fault.Name, red)
 	}
-	add(c.Checked, "checked for their status alone", plain)
 	add(c.Queued-c.Unchecked, "still queued", yellow)
-	add(c.Unchecked, "outside links and files, recorded but not checked", faint)
 	return rows
+}
+
+func (c *Crawl) outside() [][]cell {
+	var rows [][]cell
+	if c.Checked > 0 {
+		rows = append(rows, []cell{count(c.Checked), text("checked for status")})
+	}
+	if c.Unchecked > 0 {
+		rows = append(rows, []cell{count(c.Unchecked), text("recorded, status not checked")})
+	}
+	return rows
+}
+
+func (s *Screen) section(title string, rows [][]cell) {
+	if len(rows) > 0 {
+		s.heading(title, "")
+		s.table(rows)
+	}
 }
 
 func (c *Crawl) failures() [][]cell {
