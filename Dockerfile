@@ -26,5 +26,5 @@ ENV RENDERSCOPE_RENDER_SANDBOX=false
 WORKDIR /work
 # tini reaps Chrome's orphans. The entry point leaves root for the owner of /work, which is the
 # renderscope user unless a folder is mounted there.
-ENTRYPOINT ["tini", "--", "docker-entrypoint"]
+ENTRYPOINT ["tini", "-s", "--", "docker-entrypoint"]
 CMD ["--help"]
