@@ -190,12 +190,14 @@ func (t *tab) readExtras(ctx context.Context, doc *Document, snapshot *Snapshot)
 				Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly})
 		}
 	}
-	if !doc.Screenshot || len(snapshot.Frames) == 0 {
-		return nil
+	// Chrome draws nothing of a page that left while it was being parsed, or that still waits for its styles.
+	if doc.Screenshot && len(snapshot.Frames) > 0 && snapshot.Redirect == "" {
+		var err error
+		if snapshot.Screenshot, err = t.screenshot(ctx); err != nil && snapshot.Outcome == Settled {
+			return err
+		}
 	}
-	var err error
-	snapshot.Screenshot, err = t.screenshot(ctx)
-	return err
+	return nil
 }
 
 // refreshTag matches a meta refresh as Chrome writes it.

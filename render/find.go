@@ -30,7 +30,7 @@ func findChrome(given string) (string, error) {
 // chromeCandidates lists names and paths, best first. A page costs the headless shell half of what
 // it costs the full browser.
 func chromeCandidates(goos string, getenv func(string) string) []string {
-	candidates := []string{"chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell"}
+	candidates := []string{"chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell", "/usr/lib64/chromium-browser/headless_shell"}
 	switch goos {
 	case "darwin":
 		for _, folder := range []string{"/Applications", filepath.Join(getenv("HOME"), "Applications")} {

@@ -49,7 +49,7 @@ type Snapshot struct {
 	// Cookies are all that the tab held at the end, for the next hop. They are read only if the page
 	// has a Redirect or a refresh.
 	Cookies []Cookie `json:"cookies,omitempty"`
-	// Screenshot is a PNG file, if the Document asked for one.
+	// Screenshot is a PNG file, if the Document asked for one and the page could be drawn.
 	Screenshot []byte `json:"screenshot,omitempty"`
 	// Elapsed is the time that the page spent in its tab.
 	Elapsed time.Duration `json:"elapsed"`
