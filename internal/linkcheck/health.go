@@ -1,0 +1,68 @@
+package linkcheck
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+)
+
+// Health is the verdict on a link, as exports show it.
+type Health string
+
+// The verdicts. A link is Broken only if it would fail for a person too; doubt makes it Unverified.
+const (
+	OK         Health = "ok"
+	Broken     Health = "broken"
+	Unverified Health = "unverified"
+)
+
+// Challenge is the fault of an answer that came from a site's bot protection instead of the site.
+const Challenge fetch.FaultKind = "bot-challenge"
+
+func judge(resp fetch.Response) (Health, *fetch.Fault) {
+	if resp.Fault != nil {
+		return faultHealth(resp.Fault), resp.Fault
+	}
+	if vendor := challenger(resp.Header); vendor != "" {
+		return Unverified, &fetch.Fault{Kind: Challenge, Detail: vendor + " answered with a test for robots"}
+	}
+	switch status := resp.Status; {
+	case resp.Location != "", status/100 == 2, status == http.StatusMultipleChoices, status == http.StatusNotModified:
+		return OK, nil
+	case status/100 == 3:
+		return Broken, &fetch.Fault{Kind: fetch.BadRedirect, Detail: "the redirect names no target"}
+	case status == http.StatusNotFound, status == http.StatusGone, status/100 == 5 && status != http.StatusServiceUnavailable:
+		return Broken, nil
+	default:
+		// Sites turn robots away with all sorts of statuses, 400, 405, 406 and 999 among them.
+		return Unverified, nil
+	}
+}
+
+// faultHealth reads the detail where a kind covers both a lasting failure and a passing or local one.
+func faultHealth(fault *fetch.Fault) Health {
+	switch {
+	case fault.Kind == fetch.Refused, fault.Kind == fetch.BadURL, fault.Kind == fetch.BadRedirect,
+		fault.Kind == fetch.DNS && strings.HasSuffix(fault.Detail, "no such host"),
+		fault.Kind == fetch.TLS && strings.Contains(fault.Detail, "x509: "):
+		return Broken
+	default:
+		return Unverified
+	}
+}
+
+// challenger names the bot protection that made a response, which can have any status, 202 included.
+func challenger(header http.Header) string {
+	for _, mark := range [...]struct{ header, vendor string }{
+		{"Cf-Mitigated", "Cloudflare"},
+		{"X-Amzn-Waf-Action", "AWS WAF"},
+		{"X-Vercel-Mitigated", "Vercel"},
+		{"Sg-Captcha", "SiteGround"},
+	} {
+		if header.Get(mark.header) != "" {
+			return mark.vendor
+		}
+	}
+	return ""
+}

@@ -1,0 +1,109 @@
+// Package linkcheck finds out whether a URL answers, without reading its body.
+//
+// A check is one hop and does no pacing: the caller spaces the checks of a host, and judges the target
+// of a redirect before it checks that too.
+package linkcheck
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+// A Result is what one hop gave.
+type Result struct {
+	// Status is 0 when no response came.
+	Status int `json:"status,omitempty"`
+	// Health is OK for a redirect. The link's own health is that of its last hop.
+	Health Health       `json:"health"`
+	Fault  *fetch.Fault `json:"fault,omitempty"`
+	// Redirect is the absolute target of a redirect. It can have any scheme.
+	Redirect string `json:"redirect,omitempty"`
+	// Cookies are those of the chain after a Redirect, for the next Check. They must not be stored.
+	Cookies []fetch.Cookie `json:"-"`
+	// MIME is the media type in lower case without parameters, or empty if the server named none.
+	MIME string `json:"mime,omitempty"`
+	// ContentLength is the size of the body as it would be sent, or -1 if the server did not say.
+	ContentLength int64 `json:"content_length"`
+	// RetryAfter is the wait that a 429 or 503 asks for, or 0.
+	RetryAfter time.Duration `json:"retry_after,omitempty"`
+}
+
+// Private reports whether the URL leads to a private address, and so was not requested.
+func (r Result) Private() bool { return r.Fault != nil && r.Fault.Kind == fetch.PrivateAddress }
+
+// Temporary reports whether a later check might end otherwise.
+func (r Result) Temporary() bool {
+	if r.Fault != nil {
+		return r.Fault.Temporary() || r.Fault.Kind == fetch.DNS && r.Health == Unverified
+	}
+	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusBadGateway || r.Status == http.StatusGatewayTimeout || isBusy(r.Status)
+}
+
+// A Checker checks links, and is safe for concurrent use.
+type Checker struct {
+	client  *fetch.Client
+	getOnly hostSet
+}
+
+// New makes a Checker. The client's timeout holds for each request, of which a check makes one or two.
+func New(client *fetch.Client) *Checker { return &Checker{client: client} }
+
+// Check asks with HEAD, and again with GET unless that went well, since many servers get HEAD wrong.
+// cookies are the Result.Cookies of the hop before, in a redirect chain. An error means that the
+// context ended.
+func (c *Checker) Check(ctx context.Context, url string, cookies ...fetch.Cookie) (Result, error) {
+	u, _ := weburl.Parse(url) // The client names what is wrong with a bad one.
+	origin := u.Origin()
+	if c.getOnly.has(origin) {
+		return c.ask(ctx, http.MethodGet, url, cookies)
+	}
+	head, err := c.ask(ctx, http.MethodHead, url, cookies)
+	if err != nil || settles(head) {
+		return head, err
+	}
+	get, err := c.ask(ctx, http.MethodGet, url, cookies)
+	if err == nil && misled(head, get) {
+		c.getOnly.add(origin)
+	}
+	return get, err
+}
+
+// settles reports whether the answer to HEAD stands. A host that asks for a pause gets no GET at once.
+func settles(head Result) bool {
+	return head.Health == OK || head.Private() || head.Status == http.StatusTooManyRequests || head.RetryAfter > 0
+}
+
+// misled reports whether GET got a real answer that HEAD did not.
+func misled(head, get Result) bool {
+	return get.Fault == nil && get.Health != Unverified && get.Status != head.Status
+}
+
+func (c *Checker) ask(ctx context.Context, method, url string, cookies []fetch.Cookie) (Result, error) {
+	resp, err := c.client.Get(ctx, fetch.Request{URL: url, Method: method, Cookies: cookies, HeadersOnly: true})
+	if err != nil {
+		return Result{}, err
+	}
+	mime, _, _ := strings.Cut(resp.Header.Get("Content-Type"), ";")
+	r := Result{Status: resp.Status, MIME: strings.ToLower(strings.TrimSpace(mime)), ContentLength: -1}
+	r.Health, r.Fault = judge(resp)
+	if r.Fault == nil && resp.Location != "" {
+		r.Redirect, r.Cookies = resp.Location, resp.Cookies
+	}
+	if n, err := strconv.ParseInt(resp.Header.Get("Content-Length"), 10, 64); err == nil && n >= 0 {
+		r.ContentLength = n
+	}
+	if isBusy(resp.Status) {
+		r.RetryAfter, _ = fetch.RetryAfter(resp.Header, time.Now())
+	}
+	return r, nil
+}
+
+func isBusy(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}
