@@ -10,7 +10,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/renderscope/renderscope/block"
 	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/linkcheck"
+	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/visit"
 	"github.com/renderscope/renderscope/scope"
@@ -25,9 +28,23 @@ type Options struct {
 	// Start, Seeds and URLList are the absolute URLs to begin with, as Rules was given them.
 	Start, Seeds, URLList []string
 
+	// PageRules are the visitor's, for reading stored pages again.
+	PageRules page.Options
+	// UseCanonical indexes the variants of a page once, under their canonical URL.
+	UseCanonical bool
+
 	Visitor visit.Visitor
 	// Fetcher gets robots.txt files.
 	Fetcher Fetcher
+	// Checker makes the status checks. Without one, they stay queued.
+	Checker Checker
+	// CheckResources has the images and other files of each page checked, but for those that Block,
+	// which may be nil, blocks.
+	CheckResources bool
+	Block          *block.Policy
+	Sitemaps       Sitemaps
+	// SignedIn says that requests carry credentials, which may expire.
+	SignedIn bool
 	// Concurrency is how many visits run at once. Zero means 8.
 	Concurrency int
 	// Intensity, from 1 to 5, allows 1, 2, 5, 20 or any number of pages a second per host. Zero means 3.
@@ -42,6 +59,8 @@ type Options struct {
 	Progress func(Progress)
 	// Notice is given sentences for the user.
 	Notice func(string)
+	// Warning is given those that must be seen during the crawl. If it is nil, Notice gets them.
+	Warning func(string)
 	// Adopt is given each URL whose host joins the site because a start URL redirects there, before
 	// that host is asked for anything. Those of earlier runs are given again.
 	Adopt func(url string)
@@ -61,6 +80,35 @@ type Fetcher interface {
 	Follow(ctx context.Context, req fetch.Request, redirects int) (fetch.Response, error)
 }
 
+// A Checker asks for the status of one URL, as *linkcheck.Checker does.
+type Checker interface {
+	Check(ctx context.Context, url string, cookies ...fetch.Cookie) (linkcheck.Result, error)
+}
+
+// Sitemaps says which sitemaps are read. The zero value reads none.
+type Sitemaps struct {
+	// Opener gets them. With one, start URLs and seeds that turn out to be sitemaps are read.
+	Opener Opener
+	// Discover adds those that robots.txt names, and /sitemap.xml.
+	Discover bool
+	// Only crawls no page that they do not list, URLList aside.
+	Only bool
+}
+
+// An Opener gets a URL as a stream, as *fetch.Client does.
+type Opener interface {
+	Open(ctx context.Context, req fetch.Request, redirects int) (*fetch.Stream, error)
+}
+
+// A Change says how the settings differ from those that the file was made with. Changes to the scope
+// rules need no mention.
+type Change struct {
+	// Full, if set, is why no stored page can stand, such as "render.device has changed".
+	Full string
+	// PageRules says that Options.PageRules have changed, so that stored pages are read again.
+	PageRules bool
+}
+
 // Progress counts the pages of a crawl, those of earlier runs included.
 type Progress struct {
 	Done int
@@ -70,6 +118,8 @@ type Progress struct {
 	Errors int
 	// Visited is the part of Done that this run did.
 	Visited int
+	// Checked counts the status checks that are done, and Unchecked those that are waiting or open.
+	Checked, Unchecked int
 }
 
 // A Summary describes the crawl file at the end of a run.
@@ -78,6 +128,12 @@ type Summary struct {
 	// Visited counts the pages of this run, and Elapsed is how long it took.
 	Visited int
 	Elapsed time.Duration
+	// Reused counts the stored pages that an update kept without a request, and Dropped the pages that
+	// it found to be gone or no longer part of the crawl.
+	Reused, Dropped int
+	// Warnings are sentences on a finished crawl: rules that matched nothing, sitemaps that could not
+	// be read, traps, and the settings that would avoid them.
+	Warnings []string
 }
 
 // ErrInterrupted says that the run was stopped with work left. The file can be resumed.

@@ -11,6 +11,8 @@ const (
 	FromSeed     Source = "seed"
 	FromList     Source = "url_list"
 	FromLink     Source = "link"
+	FromSitemap  Source = "sitemap"
+	FromResource Source = "resource"
 	FromRedirect Source = "redirect"
 )
 

@@ -28,7 +28,7 @@ type Result struct {
 func (w *Writer) Result(id int64) Result {
 	r, _ := first(collect(w, func(r *Result) []any {
 		return []any{&r.Status, &r.Error, &r.Detail, &r.Redirect, &r.SetsCookies, &r.MIME, &r.Title, &r.H1, &r.Indexed, &r.NoIndexRule, &r.NoFollowRule}
-	}, `SELECT status, error, error_detail, redirect, sets_cookies, mime, title, h1, indexed, noindex_rule, nofollow_rule
+	}, `SELECT status, error, error_detail, redirect, sets_cookies, mime, title, h1, searchable, noindex_rule, nofollow_rule
 		FROM url_record WHERE id = ?`, id))
 	return r
 }
@@ -57,7 +57,7 @@ func (w *Writer) Reopen(url string) {
 
 func (w *Writer) setResult(id int64, state State, pass int, r Result) {
 	w.exec(`UPDATE url_record SET queue = 0, attempts = 0, bar_reason = '', bar_rule = '', result = ?, result_pass = ?,
-		status = ?, error = ?, error_detail = ?, redirect = ?, sets_cookies = ?, mime = ?, title = ?, h1 = ?, indexed = ?,
+		status = ?, error = ?, error_detail = ?, redirect = ?, sets_cookies = ?, mime = ?, title = ?, h1 = ?, searchable = ?, indexed_from = id * ?12,
 		noindex_rule = ?, nofollow_rule = ? WHERE id = ?`,
 		string(state), pass, r.Status, r.Error, r.Detail, r.Redirect, r.SetsCookies, r.MIME, r.Title, r.H1, r.Indexed,
 		r.NoIndexRule, r.NoFollowRule, id)

@@ -21,6 +21,14 @@ CREATE TABLE url_record (
     depth       INTEGER NOT NULL,
     parent      INTEGER NOT NULL,
     source      TEXT NOT NULL,
+    -- For a status check: whether only embedding leads to it, and the fewest redirects that do.
+    embedded    INTEGER NOT NULL DEFAULT 0,
+    hops        INTEGER NOT NULL DEFAULT 0,
+
+    -- What the sitemaps say in this pass, and what they said when the stored page was visited.
+    listed_pass     INTEGER NOT NULL DEFAULT 0,
+    lastmod         TEXT NOT NULL DEFAULT '',
+    visited_lastmod TEXT NOT NULL DEFAULT '',
 
     -- The queue. A bar keeps a URL that the scope rules accept from being requested.
     queue      INTEGER NOT NULL DEFAULT 0,
@@ -39,11 +47,22 @@ CREATE TABLE url_record (
     mime          TEXT NOT NULL DEFAULT '',
     title         TEXT NOT NULL DEFAULT '',
     h1            TEXT NOT NULL DEFAULT '',
-    indexed       INTEGER NOT NULL DEFAULT 0,
+    canonical     TEXT NOT NULL DEFAULT '',
+    kept          INTEGER NOT NULL DEFAULT 0,
+    says_noindex  INTEGER NOT NULL DEFAULT 0,
+    says_nofollow INTEGER NOT NULL DEFAULT 0,
+    searchable    INTEGER NOT NULL DEFAULT 0,
     noindex_rule  TEXT NOT NULL DEFAULT '',
     nofollow_rule TEXT NOT NULL DEFAULT '',
-    link_health   TEXT NOT NULL DEFAULT ''
+    link_health   TEXT NOT NULL DEFAULT '',
+    -- When a status check last went well, in Unix milliseconds.
+    checked_at    INTEGER NOT NULL DEFAULT 0,
+
+    -- The page whose words search_index holds under this URL: its own, a variant's, or 0.
+    indexed_from INTEGER NOT NULL DEFAULT 0,
+    indexed      INTEGER AS (indexed_from != 0)
 );
+CREATE INDEX url_unchecked ON url_record (host, id) WHERE queue = 4;
 CREATE INDEX url_waiting ON url_record (host, depth, id) WHERE queue = 1;
 
 CREATE TABLE page_record (
@@ -62,6 +81,10 @@ CREATE TABLE page_record (
     frames    BLOB
 );
 
+-- The rowid is the id of the URL that a page is indexed under.
+CREATE VIRTUAL TABLE search_index USING fts5 (title, text, tokenize = 'porter unicode61 remove_diacritics 2');
+
+-- A link that the rules remove has the to_id 0, so that other rules can bring it back.
 CREATE TABLE link_record (
     from_id       INTEGER NOT NULL,
     position      INTEGER NOT NULL,
@@ -114,6 +137,7 @@ CREATE TABLE console_record (
     PRIMARY KEY (page_id, position)
 ) WITHOUT ROWID;
 
+-- The to_id is 0 for a target that the rules remove, and -1 where a chain was cut.
 CREATE TABLE redirect_record (
     from_id    INTEGER NOT NULL,
     location   TEXT NOT NULL,
@@ -131,6 +155,36 @@ CREATE TABLE robots_record (
     body   BLOB
 );
 
+CREATE TABLE sitemap_record (
+    id  INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE,
+
+    -- How it was found, and in which pass.
+    pass    INTEGER NOT NULL,
+    source  TEXT NOT NULL,
+    nesting INTEGER NOT NULL,
+    hops    INTEGER NOT NULL,
+
+    -- What it held, and in which pass it was read to the end. The report is JSON.
+    read_pass    INTEGER NOT NULL DEFAULT 0,
+    status       INTEGER NOT NULL DEFAULT 0,
+    redirect     TEXT NOT NULL DEFAULT '',
+    error        TEXT NOT NULL DEFAULT '',
+    error_detail TEXT NOT NULL DEFAULT '',
+    report       TEXT NOT NULL DEFAULT '{}'
+);
+
+-- The url_id is 0 for a further sitemap, and for a URL that the rules remove.
+CREATE TABLE sitemap_entry (
+    sitemap_id INTEGER NOT NULL,
+    position   INTEGER NOT NULL,
+    loc        TEXT NOT NULL,
+    lastmod    TEXT NOT NULL,
+    is_sitemap INTEGER NOT NULL,
+    url_id     INTEGER NOT NULL,
+    PRIMARY KEY (sitemap_id, position)
+) WITHOUT ROWID;
+
 CREATE VIEW urls AS
 SELECT u.url,
        CASE WHEN u.action = 'skip' OR u.bar_reason != '' THEN 'skipped'
@@ -143,6 +197,7 @@ SELECT u.url,
        coalesce((SELECT p.url FROM url_record p WHERE p.id = u.parent), '') AS parent,
        coalesce((SELECT p.outcome FROM page_record p WHERE p.url_id = u.id), '') AS outcome,
        coalesce((SELECT p.notes FROM page_record p WHERE p.url_id = u.id), '') AS notes,
+       u.listed_pass = u.pass AS in_sitemap, u.lastmod, u.canonical,
        u.id
 FROM url_record u;
 
@@ -163,3 +218,17 @@ FROM redirect_record r CROSS JOIN url_record f ON f.id = r.from_id LEFT JOIN url
 CREATE VIEW console AS
 SELECT p.url AS page, c.text, c.uncaught, c.url, c.line, c.col AS "column"
 FROM console_record c CROSS JOIN url_record p ON p.id = c.page_id;
+
+CREATE VIEW resources AS
+SELECT p.url AS page, r.url, r.type, r.seen_in
+FROM resource_record r CROSS JOIN url_record p ON p.id = r.page_id;
+
+CREATE VIEW sitemaps AS
+SELECT url, source, nesting, status, redirect, error, error_detail,
+       coalesce(report ->> 'format', '') AS format, coalesce(report ->> 'urls', 0) AS urls,
+       coalesce(report ->> 'sitemaps', 0) AS sitemaps, coalesce(report ->> 'bytes', 0) AS bytes, report, id
+FROM sitemap_record;
+
+CREATE VIEW sitemap_urls AS
+SELECT s.url AS sitemap, coalesce(u.url, e.loc) AS url, e.loc, e.lastmod, e.is_sitemap
+FROM sitemap_entry e CROSS JOIN sitemap_record s ON s.id = e.sitemap_id LEFT JOIN url_record u ON u.id = e.url_id;

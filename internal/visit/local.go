@@ -10,6 +10,7 @@ import (
 	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/fetch/cookie"
 	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/pdf"
 	"github.com/renderscope/renderscope/render"
 )
 
@@ -23,6 +24,7 @@ type Local struct {
 	client  *fetch.Client
 	browser renderer
 	rules   *page.Rules
+	pdfs    *pdf.Reader
 }
 
 // NewLocal makes a visitor. With a nil browser, each response stands for its page.
@@ -62,6 +64,10 @@ func (l *Local) Visit(ctx context.Context, job Job) (*Result, error) {
 		if err := l.readPage(ctx, job, resp, r); err != nil {
 			return nil, err
 		}
+	case body.mime == pdfType && l.pdfs != nil && resp.Status/100 == 2 && body.wanted:
+		if err := l.readPDF(ctx, resp.Header, r); err != nil {
+			return nil, err
+		}
 	case hasContent(resp.Status) && resp.Header.Get("Refresh") != "":
 		l.refresh(job, r, l.rules.Extract(page.Input{URL: job.URL, Header: resp.Header}), toRender(resp.Cookies))
 	}
@@ -87,12 +93,31 @@ func (l *Local) readPage(ctx context.Context, job Job, resp fetch.Response, r *R
 	}
 	r.Page, r.Snapshot, r.RenderTime = l.rules.Extract(in), snapshot, snapshot.Elapsed
 	r.Fault, r.TimedOut = renderFault(snapshot.Outcome), snapshot.Outcome == render.TimedOut
+	addLoaded(r.Page, snapshot.Requests)
 	snapshot.Requests = slices.Insert(snapshot.Requests, 0, documentRequest(r))
 	if snapshot.Redirect == "" || !l.leave(job, r, Redirect{To: snapshot.Redirect, Kind: KindScript}, snapshot.Cookies) {
 		l.refresh(job, r, r.Page, snapshot.Cookies)
 	}
 	snapshot.Cookies = nil
 	return nil
+}
+
+// addLoaded adds the files that only the browser knows of, such as a style sheet's images.
+func addLoaded(p *page.Page, requests []render.Request) {
+	known := make(map[string]bool, len(p.Resources))
+	for _, r := range p.Resources {
+		known[r.URL] = true
+	}
+	for _, r := range requests {
+		switch as := page.ResourceType(r.Type); as {
+		case page.TypeImage, page.TypeScript, page.TypeStylesheet, page.TypeMedia, TypeFont:
+			if !known[r.URL] && !r.Blocked && strings.HasPrefix(r.URL, "http") && len(p.Resources) < page.MaxLinks {
+				known[r.URL] = true
+				p.Resources = append(p.Resources, page.Resource{URL: r.URL, Type: as, SeenIn: page.InRendered})
+			}
+		default:
+		}
+	}
 }
 
 // documentHeader describes the body as Chrome gets it: decoded, and known to be HTML.

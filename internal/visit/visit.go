@@ -50,8 +50,11 @@ type Result struct {
 	Snapshot *render.Snapshot `json:"snapshot,omitempty"`
 	// TimedOut is set when the page was still working at the timeout. Page holds what was there.
 	TimedOut bool `json:"timed_out,omitempty"`
-	// Page is nil for anything but an HTML page, and for an HTTP redirect, a 429 or a 5xx.
+	// Page is nil for anything but an HTML page or a PDF that was read, and for an HTTP redirect, a 429
+	// or a 5xx. Its resources include the files that only the browser knows of.
 	Page *page.Page `json:"page,omitempty"`
+	// PDF is set when a PDF was read. Its title, text and links are in Page, and Body is nil.
+	PDF *PDF `json:"pdf,omitempty"`
 	// WireBytes is the size of the body as it was sent.
 	WireBytes int64  `json:"wire_bytes,omitempty"`
 	Protocol  string `json:"protocol,omitempty"`
@@ -63,6 +66,9 @@ type Result struct {
 	// RenderTime is the time in the tab, without the wait for one.
 	RenderTime time.Duration `json:"render_time,omitempty"`
 }
+
+// TypeFont is a type of resource that no markup names.
+const TypeFont page.ResourceType = "font"
 
 // A Redirect sends the visitor on to another URL, or to the same one with other cookies.
 type Redirect struct {

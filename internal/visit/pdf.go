@@ -1,0 +1,50 @@
+package visit
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/pdf"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+// KindPDF is the kind of a link in a PDF.
+const KindPDF page.Kind = "pdf"
+
+// A PDF holds what only a PDF has.
+type PDF struct {
+	Pages   int          `json:"pages,omitempty"`
+	TextCut bool         `json:"text_cut,omitempty"`
+	Problem *pdf.Problem `json:"problem,omitempty"`
+}
+
+// WithPDF returns a visitor that also reads PDFs. The caller closes the reader.
+func (l *Local) WithPDF(reader *pdf.Reader) *Local {
+	with := *l
+	with.pdfs = reader
+	return &with
+}
+
+func (l *Local) readPDF(ctx context.Context, header http.Header, r *Result) error {
+	doc, err := l.pdfs.Read(ctx, r.Body)
+	if err != nil {
+		return fmt.Errorf("read the PDF %s: %w", r.URL, err)
+	}
+	// Headers give a PDF its directives and its canonical URL. XPath rules are for HTML alone.
+	p := l.rules.Extract(page.Input{URL: r.URL, Header: header})
+	words := strings.Fields(doc.Text)
+	p.NoIndexRule, p.Refresh, p.Text, p.LinksCut = "", nil, strings.Join(words, " "), doc.LinksCut
+	p.Response.Title, p.Response.Words, p.Response.Elements = doc.Title, len(words), 0
+	p.Rendered = p.Response
+	base, _ := weburl.Parse(r.URL) // It has been fetched.
+	for _, link := range doc.Links {
+		if to, err := base.Resolve(link.URL); err == nil {
+			p.Links = append(p.Links, page.Link{URL: to.String(), Kind: KindPDF, SeenIn: page.InBoth})
+		}
+	}
+	r.Page, r.PDF, r.Body = p, &PDF{Pages: doc.Pages, TextCut: doc.TextCut, Problem: doc.Problem}, nil
+	return nil
+}
