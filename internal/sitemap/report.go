@@ -85,10 +85,10 @@ const (
 	NotSitemap FaultKind = "not-sitemap" // an HTML page, an empty file or something else
 )
 
-func (r *Report) fault(kind FaultKind, line int, detail string) {
+func (r *Report) malformed(line int, detail string) {
 	r.FaultCount++
 	if len(r.Faults) < MaxSamples {
-		r.Faults = append(r.Faults, Fault{Kind: kind, Line: line, Detail: detail})
+		r.Faults = append(r.Faults, Fault{Kind: Malformed, Line: line, Detail: detail})
 	}
 }
 

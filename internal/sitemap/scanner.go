@@ -98,7 +98,7 @@ func (s *scanner) next(into *value) bool {
 		case first[0] == '!' || first[0] == '?':
 			s.skipDeclaration()
 		default:
-			s.report.fault(Malformed, s.line, "a < that starts no tag; write it as &lt;")
+			s.report.malformed(s.line, "a < that starts no tag; write it as &lt;")
 			if into != nil {
 				into.add('<')
 			}
@@ -122,7 +122,7 @@ func (s *scanner) text(into *value) bool {
 			ahead, _ := s.in.Peek(maxReference)
 			r, size := reference(ahead)
 			if size == 0 {
-				s.report.fault(Malformed, s.line, "an & that is not written as &amp;")
+				s.report.malformed(s.line, "an & that is not written as &amp;")
 			}
 			_, _ = s.in.Discard(size)
 			into.add([]byte(string(r))...)
@@ -165,7 +165,7 @@ func (s *scanner) until(mark byte, into *value) {
 // skipDeclaration passes over <?...> or <!...>. The entities of a DOCTYPE go the same way, unread.
 func (s *scanner) skipDeclaration() {
 	if s.padded && s.at("?xml ") {
-		s.report.fault(Malformed, s.line, "blank space comes before the XML declaration")
+		s.report.malformed(s.line, "blank space comes before the XML declaration")
 	}
 	s.padded = false
 	isEntity := s.at("!ENTITY")
@@ -213,7 +213,7 @@ func (s *scanner) readTag() bool {
 		s.tag.prefix, s.tag.local = prefix, local
 	}
 	if !closed && more {
-		s.report.fault(Malformed, s.tag.line, "the tag "+s.tag.String()+" lacks a quote or its closing >")
+		s.report.malformed(s.tag.line, "the tag "+s.tag.String()+" lacks a quote or its closing >")
 	}
 	return more
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/renderscope/renderscope/internal/weburl"
 )
 
+// The limits of a file.
 const (
 	// ProtocolURLs and ProtocolBytes are what the sitemap protocol allows in one file. Reading goes on
 	// past them.
@@ -165,7 +166,7 @@ func (c *collector) resolve(e candidate) (url, reason string) {
 // clean trims a value, and takes one that is not UTF-8 as Windows-1252.
 func (c *collector) clean(text []byte, line int) string {
 	if !utf8.Valid(text) {
-		c.report.fault(Malformed, line, "text that is not UTF-8 was read as Windows-1252")
+		c.report.malformed(line, "text that is not UTF-8 was read as Windows-1252")
 		text, _ = charmap.Windows1252.NewDecoder().Bytes(text) // Every byte decodes.
 	}
 	return textfile.Trim(string(text))

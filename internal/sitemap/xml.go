@@ -60,7 +60,7 @@ func readXML(s *scanner, c *collector) {
 		if !p.openRoot(s.tag) {
 			junk = cmp.Or(junk, s.tag.line)
 		} else if junk != 0 {
-			c.report.fault(Malformed, junk, "other text comes before the sitemap")
+			c.report.malformed(junk, "other text comes before the sitemap")
 			junk = 0
 		}
 	}
@@ -71,7 +71,7 @@ func readXML(s *scanner, c *collector) {
 			p.flush()
 		}
 	} else if junk = cmp.Or(junk, s.stray); junk != 0 {
-		c.report.fault(Malformed, junk, "other text comes after the sitemap")
+		c.report.malformed(junk, "other text comes after the sitemap")
 	}
 }
 
@@ -91,7 +91,7 @@ func (p *parser) openRoot(t tag) bool {
 		return false
 	}
 	if p.format != "" {
-		p.report.fault(Malformed, t.line, "a second sitemap starts in the same file")
+		p.report.malformed(t.line, "a second sitemap starts in the same file")
 	}
 	p.format, p.own = format, []string{"", t.prefix}
 	p.report.Format = cmp.Or(p.report.Format, format)
@@ -144,7 +144,7 @@ func (p *parser) roleOf(t tag) role {
 	isFeed := p.format == RSS || p.format == Atom
 	switch {
 	case !isFeed && own && t.local == "loc" && parent == root:
-		p.report.fault(Malformed, t.line, t.String()+" is outside any entry")
+		p.report.malformed(t.line, t.String()+" is outside any entry")
 		p.pending = candidate{Entry: Entry{IsSitemap: p.format == Index}}
 		return address
 	case parent != entry:
@@ -189,7 +189,7 @@ func (p *parser) baseOf(t tag) *weburl.URL {
 
 func (p *parser) push(t tag, r role) {
 	if len(p.open) >= maxDepth && r == ignored {
-		p.report.fault(Malformed, t.line, "elements are nested too deeply")
+		p.report.malformed(t.line, "elements are nested too deeply")
 		return
 	}
 	e := element{tag: t, role: r}
@@ -211,14 +211,14 @@ func (p *parser) close(t tag) {
 			return
 		}
 	}
-	p.report.fault(Malformed, t.line, t.String()+" closes nothing")
+	p.report.malformed(t.line, t.String()+" closes nothing")
 }
 
 // unwind closes the elements that should have ended before the tag, until depth are left.
 func (p *parser) unwind(depth int, before tag) {
 	if len(p.open) > depth {
 		unclosed := p.top().tag
-		p.report.fault(Malformed, unclosed.line, unclosed.String()+" is not closed before "+before.String())
+		p.report.malformed(unclosed.line, unclosed.String()+" is not closed before "+before.String())
 	}
 	for len(p.open) > depth {
 		p.pop()
@@ -251,7 +251,7 @@ func (p *parser) pop() {
 
 func (p *parser) setAddress(text string, t tag) {
 	if p.hasAddress {
-		p.report.fault(Malformed, t.line, "an entry has a second "+t.String())
+		p.report.malformed(t.line, "an entry has a second "+t.String())
 		p.flush()
 	}
 	p.pending.URL, p.pending.line, p.pending.long, p.hasAddress = text, t.line, p.text.long, true
