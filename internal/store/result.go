@@ -57,9 +57,9 @@ func (w *Writer) Reopen(url string) {
 
 func (w *Writer) setResult(id int64, state State, pass int, r Result) {
 	w.exec(`UPDATE url_record SET queue = 0, attempts = 0, bar_reason = '', bar_rule = '', result = ?, result_pass = ?,
-		status = ?, error = ?, error_detail = ?, redirect = ?, sets_cookies = ?, mime = ?, title = ?, h1 = ?, searchable = ?, indexed_from = id * ?12,
+		status = ?, error = ?, error_detail = ?, redirect = ?, sets_cookies = ?, mime = ?, title = ?, h1 = ?, searchable = ?, indexed_from = id * ?,
 		noindex_rule = ?, nofollow_rule = ? WHERE id = ?`,
-		string(state), pass, r.Status, r.Error, r.Detail, r.Redirect, r.SetsCookies, r.MIME, r.Title, r.H1, r.Indexed,
+		string(state), pass, r.Status, r.Error, r.Detail, r.Redirect, r.SetsCookies, r.MIME, r.Title, r.H1, r.Indexed, r.Indexed,
 		r.NoIndexRule, r.NoFollowRule, id)
 }
 
