@@ -26,14 +26,20 @@ type Job struct {
 	Ticket int64
 }
 
-// A Frontier hands out jobs. It reads no clock, and belongs to one goroutine.
+// A Frontier hands out jobs. It reads no clock, and belongs to one goroutine. A job costs time in the
+// logarithm of the number of hosts.
 type Frontier struct {
 	queue    Queue
 	slots    int
+	perHost  int
 	interval time.Duration
 	hosts    map[string]*host
-	active   []*host // the hosts that may have work
 	running  int
+
+	// A host with work is in one of the heaps, unless it waits for its own jobs to end.
+	sleeping, awake hostHeap
+	changed         []*host // the hosts whose place may be out of date
+	active          int     // how many have work
 }
 
 type host struct {
@@ -45,6 +51,12 @@ type host struct {
 	active  bool
 	running int
 	open    int
+
+	changed bool
+	serial  int // breaks ties
+	ready   time.Time
+	heap    *hostHeap
+	index   int
 }
 
 type ticket struct {
@@ -54,38 +66,41 @@ type ticket struct {
 
 // New returns a frontier that lets slots jobs run at once, an interval apart on each host.
 func New(queue Queue, slots int, interval time.Duration) *Frontier {
-	return &Frontier{queue: queue, slots: slots, interval: interval, hosts: map[string]*host{}}
+	return &Frontier{
+		queue: queue, slots: slots, perHost: slots, interval: interval, hosts: map[string]*host{},
+		sleeping: hostHeap{compare: bySoonest}, awake: hostHeap{compare: byLeastServed},
+	}
 }
 
+// LimitPerHost lets no host run more than n jobs at once.
+func (f *Frontier) LimitPerHost(n int) { f.perHost = n }
+
+// host returns a host that may be changed: it is out of the heaps until the next call of Next.
 func (f *Frontier) host(name string) *host {
 	h := f.hosts[name]
 	if h == nil {
-		h = &host{name: name}
+		h = &host{name: name, serial: len(f.hosts)}
 		h.pace.AtLeast(f.interval)
 		f.hosts[name] = h
 	}
-	return h
-}
-
-func (f *Frontier) activate(name string) *host {
-	h := f.host(name)
-	if !h.active {
-		h.active = true
-		f.active = append(f.active, h)
+	if !h.changed {
+		h.leave()
+		h.changed = true
+		f.changed = append(f.changed, h)
 	}
 	return h
 }
 
-// Pace returns the pace of a host, for the caller to report to.
+// Pace returns the pace of a host, for the caller to report to before it next calls Next.
 func (f *Frontier) Pace(host string) *Pace { return &f.host(host).pace }
 
 // Wake says that the queue has gained URLs of a host.
-func (f *Frontier) Wake(host string) { f.activate(host).more = true }
+func (f *Frontier) Wake(host string) { f.host(host).more = true }
 
 // Hold asks for a turn on a host, no earlier than due and ahead of its queue. It is for work that is
 // under way, such as a retry or the next hop of a redirect. The number is not 0.
 func (f *Frontier) Hold(host string, number int64, due time.Time) {
-	h := f.activate(host)
+	h := f.host(host)
 	at := len(h.held)
 	for at > 0 && h.held[at-1].due.After(due) {
 		at--
@@ -120,53 +135,55 @@ func (f *Frontier) Next(now time.Time) (job Job, ok bool, wake time.Time) {
 	if f.running >= f.slots {
 		return Job{}, false, time.Time{}
 	}
-	f.active = slices.DeleteFunc(f.active, func(h *host) bool {
-		f.refill(h)
-		h.active = len(h.buffer)+len(h.held) > 0
-		return !h.active
-	})
-	var best *host
-	for _, h := range f.active {
-		ready, able := f.ready(h)
-		switch {
-		case !able:
-		case ready.After(now):
-			if wake.IsZero() || ready.Before(wake) {
-				wake = ready
-			}
-		case best == nil || h.running < best.running || h.running == best.running && h.pace.last.Before(best.pace.last):
-			best = h
-		}
+	for _, h := range f.changed {
+		f.place(h)
 	}
-	if best == nil {
+	f.changed = f.changed[:0]
+	for h := f.sleeping.top(); h != nil; h = f.sleeping.top() {
+		if h.ready.After(now) {
+			wake = h.ready
+			break
+		}
+		h.leave()
+		h.join(&f.awake)
+	}
+	best := f.awake.top()
+	if best == nil || f.hasItsShare(best) {
 		return Job{}, false, wake
 	}
-	return best.pop(now), true, time.Time{}
+	return f.host(best.name).pop(now), true, time.Time{}
 }
 
-func (f *Frontier) refill(h *host) {
+// hasItsShare keeps the last quarter of the slots for hosts below their even share. A slow host holds
+// each slot for long, and would otherwise gather them all while the others wait for their turns.
+func (f *Frontier) hasItsShare(h *host) bool {
+	return h.running >= max(f.slots/f.active, 1) && f.slots-f.running <= max(f.slots/4, 1)
+}
+
+// place refills a host's buffer, and lets it sleep until it can run a job, if time is all that it lacks.
+func (f *Frontier) place(h *host) {
+	h.changed = false
 	if len(h.buffer) == 0 && h.more {
 		h.buffer = f.queue.Waiting(h.name, bufferSize)
 		h.more = len(h.buffer) == bufferSize
 	}
-}
-
-// ready says when a host can run a job, if time is all that it lacks.
-func (f *Frontier) ready(h *host) (time.Time, bool) {
-	// The last quarter of the slots is kept for hosts below their even share. A slow host holds
-	// each slot for long, and would otherwise gather them all while the others wait for their turns.
-	share := max(f.slots/len(f.active), 1)
-	if h.running >= share && f.slots-f.running <= max(f.slots/4, 1) {
-		return time.Time{}, false
+	if h.active {
+		f.active--
+	}
+	if h.active = len(h.buffer)+len(h.held) > 0; h.active {
+		f.active++
 	}
 	switch {
+	case h.running >= f.perHost:
+		return
 	case len(h.buffer) > 0 && h.open < bufferSize+f.slots:
-		return h.pace.Ready(), true
+		h.ready = h.pace.Ready()
 	case len(h.held) > 0:
-		return later(h.pace.Ready(), h.held[0].due), true
+		h.ready = later(h.pace.Ready(), h.held[0].due)
 	default:
-		return time.Time{}, false
+		return
 	}
+	h.join(&f.sleeping)
 }
 
 func (h *host) pop(now time.Time) Job {

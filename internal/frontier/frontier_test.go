@@ -175,3 +175,33 @@ func TestLatency(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitPerHost(t *testing.T) {
+	f := filled(32, 0, 10, "a", "b")
+	f.LimitPerHost(3)
+	if jobs, _ := startAll(f, at(0)); len(jobs) != 6 {
+		t.Fatalf("%d jobs run", len(jobs))
+	}
+	f.Finish("b")
+	if jobs, _ := startAll(f, at(0)); !slices.Equal(jobs, []Job{{Host: "b", URL: "b/3"}}) {
+		t.Fatalf("then: %v", jobs)
+	}
+}
+
+// BenchmarkManyHosts hands out one job of each of b.N hosts.
+func BenchmarkManyHosts(b *testing.B) {
+	hosts := make([]string, b.N)
+	for i := range hosts {
+		hosts[i] = fmt.Sprint("host", i)
+	}
+	f := filled(8, time.Second, 2, hosts...)
+	b.ResetTimer()
+	for range hosts {
+		job, ok, _ := f.Next(at(0))
+		if !ok {
+			b.Fatal("a host got no turn")
+		}
+		f.Start(job.Host, at(0))
+		f.Finish(job.Host)
+	}
+}

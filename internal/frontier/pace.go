@@ -52,6 +52,9 @@ func (p *Pace) Ready() time.Time {
 // Start records a request.
 func (p *Pace) Start(now time.Time) { p.last = now }
 
+// Pause lets no request start before a time.
+func (p *Pace) Pause(until time.Time) { p.paused = later(p.paused, until) }
+
 // Refused records a 429 or 503 for a request made at started. The host is paused, for retryAfter if
 // that is longer, and slowed. Requests that were under way together count as one refusal.
 func (p *Pace) Refused(started, now time.Time, retryAfter time.Duration) {
