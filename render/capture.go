@@ -209,7 +209,8 @@ func mayRefresh(doc *Document, snapshot *Snapshot) bool {
 
 // screenshot pictures the whole page as it looks in the device's own window.
 func (t *tab) screenshot(ctx context.Context) ([]byte, error) {
-	if err := run(ctx, t.session, do(emulation.SetDeviceMetricsOverride, t.process.Device.screen())); err != nil {
+	if err := run(ctx, t.session, do(emulation.SetDeviceMetricsOverride, t.process.Device.screen()),
+		do(runtime.Evaluate, runtime.EvaluateParams{Expression: `scrollTo({top: 0, left: 0, behavior: "instant"})`})); err != nil {
 		return nil, err
 	}
 	metrics, err := call(ctx, t.session, page.GetLayoutMetrics, cdp.Empty{})

@@ -2,6 +2,8 @@ package render
 
 import (
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -55,7 +57,8 @@ func (p *process) answer(event *fetch.EventRequestPaused) step {
 	case isDocument && p.closePopup(target.ID(event.FrameID)):
 		return fail(network.ErrorReasonAborted)
 	}
-	if p.blockingRule(event.Request, page) != "" {
+	// The page script registers no service worker, but a worker that it does not reach might.
+	if p.blockingRule(event.Request, page) != "" || header(event.Request.Headers, "Service-Worker") != "" {
 		return fail(network.ErrorReasonBlockedByClient)
 	}
 	return do(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID, Headers: p.withHeaders(event.Request)})
@@ -83,6 +86,29 @@ func (s *setup) blockingRule(request *network.Request, page string) string {
 		return rulePrefetch
 	}
 	return ""
+}
+
+// plainHost matches a host that means itself in a URL pattern.
+var plainHost = regexp.MustCompile(`^[a-z0-9.-]+$`)
+
+// shortcutBlocking has the tab refuse by itself the hosts that earlier pages called and that are wholly
+// blocked for this one. That spares each such request the way through Chrome to us and back.
+func (t *tab) shortcutBlocking(page string) []step {
+	policy, own := t.process.Block, hostOf(page)
+	hosts := slices.DeleteFunc(t.process.memory.blockedHosts(), func(host string) bool {
+		return policy == nil || host == own || !plainHost.MatchString(host) || !policy.DecideHost(host, page).Blocked
+	})
+	if slices.Equal(hosts, t.shortcuts) {
+		return nil
+	}
+	t.shortcuts = hosts
+	patterns := make([]*network.BlockPattern, len(hosts))
+	for i, host := range hosts {
+		patterns[i] = &network.BlockPattern{URLPattern: "*://" + host + ":*/*", Block: true}
+	}
+	// Chrome wants a list, and cdproto leaves out an empty one.
+	patterns = append(patterns, &network.BlockPattern{URLPattern: "*://" + refusedHost + "/*", Block: true})
+	return []step{do(network.SetBlockedURLs, network.SetBlockedURLsParams{URLPatterns: patterns})}
 }
 
 // withHeaders returns the request's headers with the caller's added, or nil if there are none to add.

@@ -2,13 +2,14 @@ package render
 
 import (
 	"errors"
-	"net"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 const (
@@ -114,6 +115,7 @@ func (g *ledger) start(id network.RequestID, sent *network.Request, kind string,
 	// Interception comes to the same verdict, but does not know whose request it is.
 	if r.Rule = g.setup.blockingRule(sent, g.page); r.Rule != "" {
 		r.Blocked = true
+		g.setup.memory.noteBlocked(hostOf(sent.URL))
 	}
 	g.begin(r)
 	g.open[id] = r
@@ -166,18 +168,15 @@ func (g *ledger) fail(r *request, reason string) {
 	}
 }
 
-// dialAddress returns the "host:port" of a URL that Chrome has written.
+// dialAddress returns the "host:port" that a request for the URL connects to.
 func dialAddress(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	authority = authority[strings.LastIndex(authority, "@")+1:]
-	if _, _, err := net.SplitHostPort(authority); err == nil {
-		return authority
-	}
-	if scheme == "https" || scheme == "wss" {
-		return authority + ":443"
-	}
-	return authority + ":80"
+	u, _ := weburl.Parse(address) // Chrome wrote it
+	return u.HostPort()
+}
+
+func hostOf(address string) string {
+	u, _ := weburl.Parse(address)
+	return u.Host
 }
 
 func (g *ledger) finish(id network.RequestID) {

@@ -1,10 +1,15 @@
 package render
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 const (
 	// maxRemembered bounds each table. A full one starts again.
 	maxRemembered = 50_000
+	// maxShortcuts bounds the blocked hosts, as a tab tries each of them on every request.
+	maxShortcuts = 32
 	// An endpoint that was given up on by this many pages in a row is taken for a long poll.
 	longPollStreak = 3
 	// Every so many pages it gets the full patience again, in case it has only been slow.
@@ -16,6 +21,7 @@ type crawlMemory struct {
 	mu      sync.Mutex
 	sizes   map[string]fileSize // by URL
 	streaks map[string]int      // by endpoint
+	blocked []string            // the first hosts that had a request blocked
 }
 
 type fileSize struct{ wire, decoded int64 }
@@ -69,4 +75,18 @@ func (m *crawlMemory) neverAnswers(key string) bool {
 	defer m.mu.Unlock()
 	streak := m.streaks[key]
 	return streak >= longPollStreak && streak%longPollRetest != 0
+}
+
+func (m *crawlMemory) noteBlocked(host string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.blocked) < maxShortcuts && !slices.Contains(m.blocked, host) {
+		m.blocked = append(m.blocked, host)
+	}
+}
+
+func (m *crawlMemory) blockedHosts() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.blocked)
 }

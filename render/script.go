@@ -16,21 +16,18 @@ const refusedHost = "blocked.renderscope.invalid"
 
 // scriptSettings is the constant `settings` of the page script.
 type scriptSettings struct {
-	WaitFor      string   `json:"waitFor"`
-	LazySelector string   `json:"lazySelector"`
-	RefusedHost  string   `json:"refusedHost"`
-	Globs        []string `json:"globs"`
-	Allowed      []string `json:"allowed"`
+	WaitFor     string   `json:"waitFor"`
+	Images      bool     `json:"images"`
+	RefusedHost string   `json:"refusedHost"`
+	Globs       []string `json:"globs"`
+	Allowed     []string `json:"allowed"`
 }
 
 // pageScript joins the files of js/ into the script that runs first in every frame and worker.
 func pageScript(opts Options) (string, error) {
 	settings := scriptSettings{
-		WaitFor: opts.WaitFor, LazySelector: "[loading=lazy]", RefusedHost: refusedHost,
+		WaitFor: opts.WaitFor, Images: !opts.NoImages, RefusedHost: refusedHost,
 		Globs: []string{}, Allowed: []string{},
-	}
-	if opts.NoImages {
-		settings.LazySelector = "iframe[loading=lazy]"
 	}
 	if opts.Block != nil {
 		for _, glob := range opts.Block.Globs() {

@@ -36,10 +36,11 @@ type tab struct {
 	crashed atomic.Bool
 
 	// These belong to whoever holds the tab.
-	pages   int64
-	spoiled bool     // not to be used again
-	lastURL string   // of the document that it shows, without the fragment
-	origins []string // whose storage the last page may have used
+	pages     int64
+	spoiled   bool     // not to be used again
+	lastURL   string   // of the document that it shows, without the fragment
+	shortcuts []string // the hosts that the tab refuses by itself
+	origins   []string // whose storage the last page may have used
 }
 
 // openTab makes a tab that is ready for a page. ctx bounds only the opening.
@@ -86,7 +87,6 @@ func (t *tab) configure() error {
 			do(page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{}),
 			do(target.SetDiscoverTargets, target.SetDiscoverTargetsParams{}),
 			do(network.Enable, withoutBodies()),
-			do(network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 			do(target.SetAutoAttach, target.SetAutoAttachParams{
 				AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "worker"}},
 			}),
@@ -130,6 +130,7 @@ func (t *tab) prepare(ctx context.Context, doc *Document) error {
 			Origin: origin, StorageTypes: "local_storage,indexeddb,cache_storage,file_systems,service_workers,storage_buckets",
 		}))
 	}
+	steps = append(steps, t.shortcutBlocking(doc.URL)...)
 	if t.pages > 0 {
 		steps = append(steps, do(network.ClearBrowserCookies, cdp.Empty{}))
 	}

@@ -77,10 +77,8 @@ func (t *tab) enterWorker(handle context.Context, paused <-chan struct{}, letGo 
 		err = run(handle, session, do(debugger.SetInstrumentationBreakpoint,
 			debugger.SetInstrumentationBreakpointParams{Instrumentation: "beforeScriptExecution"}))
 	}
+	// It must be let go in one way only: a second resumption could end the pause at the breakpoint.
 	letGo()
-	if err == nil {
-		err = run(handle, session, do(runtime.RunIfWaitingForDebugger, cdp.Empty{}))
-	}
 	for err == nil {
 		select {
 		case <-paused:

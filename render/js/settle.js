@@ -67,7 +67,7 @@ async function runDry() {
       continue;
     }
     if (realm.activity !== before) continue;
-    view?.finishAnimations();
+    view?.applyStyles();
     if (!view?.takeFrameNeed()) return true;
     await within(nativeRequestFrame, FRAME_WAIT);
   }

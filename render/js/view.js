@@ -8,7 +8,7 @@ const MAX_GROWTHS = 5;
  * @typedef {object} View
  * @property {() => boolean} takeFrameNeed Whether the browser must draw a frame before the page can
  *   react to its latest changes. Asking resets it.
- * @property {() => void} finishAnimations Ends those CSS animations that have an end.
+ * @property {() => void} applyStyles Loads what the styles ask for, and ends the animations that have an end.
  * @property {() => boolean} canScroll Whether anything may still wait to come into view.
  * @property {() => void} scroll Brings the next such thing into view.
  * @property {() => boolean} isEndless Whether the page was still growing when scrolling stopped.
@@ -27,9 +27,11 @@ function installView() {
   const urlOf = getter(Document.prototype, "URL");
   const baseOf = getter(Node.prototype, "baseURI");
   const charsetOf = getter(Document.prototype, "characterSet");
+  const fontsOf = getter(Document.prototype, "fonts");
   const scrollerOf = getter(Document.prototype, "scrollingElement");
   const scrollHeight = getter(Element.prototype, "scrollHeight");
-  const clientHeight = getter(Element.prototype, "clientHeight");
+  // On a phone, a page that is too wide is zoomed out, and only this shows how much of it is in view.
+  const windowHeight = getter(self, "innerHeight");
   const textOf = getter(Node.prototype, "textContent");
   const isVisible = uncurry(Element.prototype.checkVisibility);
   const scrollIntoView = uncurry(Element.prototype.scrollIntoView);
@@ -97,6 +99,14 @@ function installView() {
     }, args[1]], subclass);
   });
 
+  let listensToScroll = false;
+  wrap(EventTarget.prototype, "addEventListener", (native, receiver, args) => {
+    if (args[0] === "scroll" && (!receiver || receiver === self || receiver === doc)) listensToScroll = true;
+    return apply(native, receiver, args);
+  });
+  const hearsScroll = () => listensToScroll || Boolean(self.onscroll ?? doc.onscroll);
+  const hasLazy = () => query(doc, settings.images ? "[loading=lazy]" : "iframe[loading=lazy]") !== null;
+
   /** @returns {Element | null} */
   const nextUnseen = () => {
     for (let i = 0; i < unseen.length; i++) if (unseen[i] && isVisible(unseen[i])) return unseen[i];
@@ -104,27 +114,26 @@ function installView() {
   };
   /** @returns {boolean} whether the page goes on below what has been in view */
   const hasMoreBelow = () => {
+    // Measuring lays the page out, which is wasted if nothing would notice a scroll.
+    if (!watched && !hearsScroll() && !hasLazy()) return false;
     const scroller = scrollerOf(doc);
-    return scroller !== null && reached + clientHeight(scroller) < scrollHeight(scroller) - 1;
+    return scroller !== null && reached + windowHeight(self) < scrollHeight(scroller) - 1;
   };
   const hasMore = () => hasMoreBelow() || nextUnseen() !== null;
   const mayScroll = () => scrolls < MAX_SCROLLS && growths < MAX_GROWTHS;
 
-  let listensToScroll = false;
-  wrap(EventTarget.prototype, "addEventListener", (native, receiver, args) => {
-    if (args[0] === "scroll" && (!receiver || receiver === self || receiver === doc)) listensToScroll = true;
-    return apply(native, receiver, args);
-  });
   // A page that fits the window is never scrolled, yet its lazy loader may wait for a scroll event.
-  const wantsNudge = () => !nudged && (listensToScroll || Boolean(self.onscroll));
+  const wantsNudge = () => !nudged && hearsScroll();
 
   return {
     takeFrameNeed() {
-      const need = stale && (watched || scrolls > 0 || query(doc, settings.lazySelector) !== null);
+      const need = stale && (watched || scrolls > 0 || hasLazy());
       stale = false;
       return need;
     },
-    finishAnimations() {
+    applyStyles() {
+      // Fonts and background images are requested only when the page is laid out.
+      if (stale && rootOf(doc) && (settings.images || fontsOf(doc).size > 0)) scrollHeight(rootOf(doc));
       const animations = animationsOf(doc);
       for (let i = 0; i < animations.length; i++) {
         const animation = animations[i];
@@ -143,8 +152,8 @@ function installView() {
       scrolls++;
       stale = true;
       if (hasMoreBelow()) {
-        const bottom = height - clientHeight(scroller);
-        reached = reached + clientHeight(scroller) < bottom ? reached + clientHeight(scroller) : bottom;
+        const bottom = height - windowHeight(self);
+        reached = reached + windowHeight(self) < bottom ? reached + windowHeight(self) : bottom;
         nativeScrollTo({ top: reached, behavior: "instant" });
       } else if (element) {
         forget(element);
