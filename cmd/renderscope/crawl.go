@@ -7,16 +7,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/renderscope/renderscope/block"
 	"github.com/renderscope/renderscope/config"
 	"github.com/renderscope/renderscope/internal/crawl"
+	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/terminal"
 	"github.com/renderscope/renderscope/scope"
 )
 
 type crawlCommand struct {
-	output               string
-	resume, fresh, quiet bool
+	output                       string
+	resume, update, fresh, quiet bool
 }
 
 func newCrawlCommand() *cobra.Command {
@@ -27,10 +29,15 @@ func newCrawlCommand() *cobra.Command {
 		Long: `Crawl a site in Chrome, save it in a crawl file and print a summary. A URL needs
 no scheme. Flags beat RENDERSCOPE_* variables, which beat the settings file.
 
-An existing file needs --resume or --fresh. --resume starts from the settings
-stored in the file; secrets are not stored, so give them again. --fresh keeps
-the earlier crawl beside the file until the run ends, and puts it back if the
-new one gets no page.
+An existing file needs --resume, --update or --fresh. The first two start from
+the settings stored in the file; secrets are not stored, so give them again.
+
+--update visits only new pages and those whose sitemap lastmod has changed or is
+absent, and drops pages that are gone or now excluded. After a change to a
+setting that affects every page, it visits them all and says why.
+
+--fresh keeps the earlier crawl beside the file until the run ends, and puts it
+back if the new one gets no page.
 
 The first Ctrl-C or SIGTERM finishes the open pages, and the second stops at
 once. Either way the crawl can be resumed.`,
@@ -38,13 +45,15 @@ once. Either way the crawl can be resumed.`,
   renderscope crawl example.com --include '/blog/*' --max-pages 500
   renderscope crawl -c site.yaml -o monday.crawl --intensity 4 --no-images
   renderscope crawl example.com --connect-to 'example.com=127.0.0.1:8443'
-  renderscope crawl --resume -o example.com.crawl`,
+  renderscope crawl --resume -o example.com.crawl
+  renderscope crawl --update -o example.com.crawl`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              c.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&c.output, "output", "o", "", "the crawl `FILE` (default: HOST.crawl)")
 	flags.BoolVar(&c.resume, "resume", false, "go on with the crawl in the file")
+	flags.BoolVar(&c.update, "update", false, "bring the crawl in the file up to date")
 	flags.BoolVar(&c.fresh, "fresh", false, "replace the crawl in the file")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "show no progress and no notices")
 	completeWith(cmd, "output", cobra.ShellCompDirectiveFilterFileExt, "crawl")
@@ -57,7 +66,9 @@ func (c *crawlCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case c.resume && c.fresh:
 		return usagef("--resume goes on with a crawl and --fresh replaces it; choose one")
-	case c.resume:
+	case c.update && (c.resume || c.fresh):
+		return usagef("--update and %s do not go together; choose one", c.mode())
+	case c.resume || c.update:
 		open = c.reopen
 	}
 	progress := terminal.New(cmd.ErrOrStderr()).Progress()
@@ -81,10 +92,27 @@ func (c *crawlCommand) run(cmd *cobra.Command, args []string) error {
 	case !kept:
 		return exitError{fmt.Errorf("interrupted before the first page; %s was left as it was", file.Path()), exitInterrupted}
 	}
-	if err := showSummary(cmd, file.Path(), summary, outcome != nil); err != nil || outcome == nil {
+	if err := c.showSummary(cmd, file.Path(), summary, outcome != nil); err != nil {
 		return err
 	}
+	for _, warning := range summary.Warnings {
+		progress.Warning(warning)
+	}
+	if outcome == nil {
+		return nil
+	}
 	return exitError{fmt.Errorf("interrupted; go on with:\n  %s", resumeCommand(file)), exitInterrupted}
+}
+
+// mode is the flag that says what to do with an existing file.
+func (c *crawlCommand) mode() string {
+	switch {
+	case c.resume:
+		return "--resume"
+	case c.fresh:
+		return "--fresh"
+	}
+	return "--update"
 }
 
 func interrupted(err error) bool {
@@ -96,7 +124,11 @@ func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan s
 	if err != nil {
 		return crawl.Summary{}, err
 	}
-	tools, err := openTools(ctx, file.settings)
+	open := openTools
+	if c.update {
+		open = prepareTools // There may be no page to render.
+	}
+	tools, err := open(ctx, file.settings)
 	if err != nil {
 		return crawl.Summary{}, err
 	}
@@ -104,9 +136,11 @@ func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan s
 	file.stamp(tools)
 
 	options.File, options.Stop = file.Writer, stop
-	options.Visitor, options.Fetcher, options.Concurrency = tools.visitor, tools.client, tools.concurrency()
+	options.Visitor, options.Fetcher, options.Concurrency = tools, tools.client, tools.concurrency()
+	options.Checker, options.Sitemaps.Opener = linkcheck.New(tools.client), tools.client
+	options.Warning = progress.Warning
 	options.Adopt = func(url string) {
-		if err := tools.adopt(url); err != nil {
+		if err := tools.client.Adopt(url); err != nil {
 			progress.Warning(fmt.Sprintf("%s gets no credentials: %v", url, err))
 		}
 	}
@@ -115,17 +149,33 @@ func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan s
 		defer progress.Stop()
 		options.Notice = progress.Notice
 		options.Progress = func(p crawl.Progress) {
-			progress.Update(terminal.Counts{Done: p.Done, Queued: p.Queued, Errors: p.Errors})
+			progress.Update(terminal.Counts{Done: p.Done, Queued: p.Queued, Errors: p.Errors, Unchecked: p.Unchecked})
 		}
 	}
-	return crawl.Run(ctx, options)
+	if !c.update {
+		return crawl.Run(ctx, options)
+	}
+	summary, err := crawl.Update(ctx, options, updateChange(file.changes))
+	if err != nil {
+		return summary, err
+	}
+	file.stamp(tools)
+	return summary, file.Commit()
 }
 
 // crawlOptions fills in the options that follow from the settings alone.
 func crawlOptions(s *config.Settings) (crawl.Options, error) {
-	rules, err := scope.New(s.ScopeOptions())
+	scoping := s.ScopeOptions()
+	rules, scopeErr := scope.New(scoping)
+	policy, blockErr := block.New(s.BlockOptions())
 	return crawl.Options{
 		Rules:           rules,
+		Block:           policy,
+		PageRules:       s.PageOptions(),
+		UseCanonical:    s.Scope.UseCanonical,
+		CheckResources:  s.Scope.CheckResources,
+		Sitemaps:        crawl.Sitemaps{Discover: s.Sitemaps.Discover, Only: s.Sitemaps.Only},
+		SignedIn:        scoping.SignedIn,
 		Start:           s.Start.Texts(),
 		Seeds:           s.Seeds.Texts(),
 		URLList:         s.URLList.Texts(),
@@ -138,11 +188,12 @@ func crawlOptions(s *config.Settings) (crawl.Options, error) {
 			IgnoreNoIndex:  !s.Robots.NoIndex,
 			IgnoreNoFollow: !s.Robots.NoFollow,
 		},
-	}, usage(err)
+	}, usage(errors.Join(scopeErr, blockErr))
 }
 
-func showSummary(cmd *cobra.Command, path string, summary crawl.Summary, stopped bool) error {
+func (c *crawlCommand) showSummary(cmd *cobra.Command, path string, summary crawl.Summary, stopped bool) error {
 	view := &terminal.Crawl{File: path, Summary: summary.Summary, Visited: summary.Visited, Elapsed: summary.Elapsed, Interrupted: stopped}
+	view.Updated, view.Reused, view.Dropped = c.update, summary.Reused, summary.Dropped
 	if !stopped { // Whoever interrupts a large crawl does not want to wait for a pass over it.
 		file, err := store.Open(cmd.Context(), path)
 		if err != nil {
@@ -154,6 +205,9 @@ func showSummary(cmd *cobra.Command, path string, summary crawl.Summary, stopped
 				return err
 			}
 			view.Add(url)
+		}
+		if view.Sitemaps, err = file.SitemapLines(cmd.Context()); err != nil {
+			return err
 		}
 	}
 	terminal.New(cmd.OutOrStdout()).Summary(view)

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +18,10 @@ import (
 type crawlFile struct {
 	*store.Writer
 	settings *config.Settings
-	// before is what the path held when a new crawl took it. It is nil for a resumed one.
+	// stored are the settings that an existing file held, and changes how ours differ from them.
+	stored  *config.Settings
+	changes []config.Change
+	// before is what the path held when a new crawl took it. It is nil for an existing one.
 	before *outfile.Backup
 }
 
@@ -66,7 +67,7 @@ func (c *crawlCommand) create(cmd *cobra.Command, args []string) (*crawlFile, er
 	return &crawlFile{Writer: writer, settings: settings, before: before}, nil
 }
 
-// reopen opens a crawl file to go on with, and applies the command's settings over the stored ones.
+// reopen opens a crawl file to resume or update, and applies the command's settings over the stored ones.
 func (c *crawlCommand) reopen(cmd *cobra.Command, args []string) (*crawlFile, error) {
 	path := c.output
 	if path == "" {
@@ -75,7 +76,7 @@ func (c *crawlCommand) reopen(cmd *cobra.Command, args []string) (*crawlFile, er
 			return nil, err
 		}
 		if len(given.SiteURLs()) == 0 {
-			return nil, usagef("--resume needs to know which crawl; give its URL, or its file with -o")
+			return nil, usagef("%s needs to know which crawl; give its URL, or its file with -o", c.mode())
 		}
 		if path, err = crawlPath("", given); err != nil {
 			return nil, err
@@ -86,8 +87,8 @@ func (c *crawlCommand) reopen(cmd *cobra.Command, args []string) (*crawlFile, er
 		return nil, fileError(err)
 	}
 	file := &crawlFile{Writer: writer}
-	if file.settings, err = loadSettings(cmd, config.Sources{Args: args, Stored: writer.Meta().Settings}); err == nil {
-		err = file.reviewChanges(terminal.New(cmd.ErrOrStderr()))
+	if err = file.load(cmd, config.Sources{Args: args}); err == nil && c.resume {
+		err = file.reviewResume(terminal.New(cmd.ErrOrStderr()))
 	}
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
@@ -95,31 +96,12 @@ func (c *crawlCommand) reopen(cmd *cobra.Command, args []string) (*crawlFile, er
 	return file, nil
 }
 
-// reviewChanges refuses to go on with another site, and warns of settings that make new pages
-// differ from the stored ones.
-func (f *crawlFile) reviewChanges(messages *terminal.Screen) error {
-	stored, err := config.FromStored(f.Meta().Settings)
-	if err != nil {
-		return usage(err)
-	}
-	changes := config.Changed(stored, f.settings)
-	if site := stored.SiteURLs(); len(site) > 0 && slices.ContainsFunc(changes, func(c config.Change) bool { return c.Key == "start" }) {
-		return usagef("%s is a crawl of %s; resume it without another start URL, or choose another file with -o", f.Path(), site[0])
-	}
-	for _, change := range changes {
-		if change.EveryPage {
-			messages.Warning(fmt.Sprintf("%s has changed, and applies only to the pages that are left; --fresh applies it to all", change.Key))
-		}
-	}
-	return nil
-}
-
 // stamp records what this run is made with.
 func (f *crawlFile) stamp(t *tools) {
 	meta := f.Meta()
 	meta.Settings, meta.Version = f.settings.Stored(), programVersion()
-	if t.browser != nil {
-		meta.Chrome = t.browser.Version()
+	if browser := t.started(); browser != nil {
+		meta.Chrome = browser.Version()
 	}
 	f.SetMeta(meta)
 }

@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/renderscope/renderscope/internal/outfile"
+	"github.com/renderscope/renderscope/internal/safetext"
 	"github.com/renderscope/renderscope/internal/store"
 )
 
@@ -29,4 +32,17 @@ func writeResult(ctx context.Context, path string, produce func(io.Writer) error
 		return usagef("%s is a crawl file, and was left as it is; choose another path", path)
 	}
 	return written(outfile.Write(path, produce))
+}
+
+// writeJSON prints a result as one indented document.
+func writeJSON(out io.Writer, result any) error {
+	var document strings.Builder
+	encoder := json.NewEncoder(&document)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(result); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, safetext.JSON(document.String()))
+	return written(err)
 }

@@ -1,19 +1,16 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/renderscope/renderscope/config"
 	"github.com/renderscope/renderscope/internal/inspect"
-	"github.com/renderscope/renderscope/internal/safetext"
 	"github.com/renderscope/renderscope/internal/terminal"
 	"github.com/renderscope/renderscope/internal/visit"
 )
@@ -67,7 +64,7 @@ func (c *inspectCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer tools.Close()
-	report, err := inspect.Follow(ctx, tools.visitor, visit.Job{URL: settings.Start[0].Text, Screenshot: c.screenshot != ""})
+	report, err := inspect.Follow(ctx, tools, visit.Job{URL: settings.Start[0].Text, Screenshot: c.screenshot != ""})
 	if err != nil {
 		return err
 	}
@@ -93,13 +90,5 @@ func (c *inspectCommand) print(out io.Writer, report *inspect.Report) error {
 		terminal.New(out).Inspection(report)
 		return nil
 	}
-	var document strings.Builder
-	encoder := json.NewEncoder(&document)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(report); err != nil {
-		return err
-	}
-	_, err := io.WriteString(out, safetext.JSON(document.String()))
-	return written(err)
+	return writeJSON(out, report)
 }

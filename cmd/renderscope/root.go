@@ -49,7 +49,8 @@ exit status is one of:
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return usagef("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExportCommand(), newCompletionCommand())
+	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExplainCommand(), newExportCommand(), newSearchCommand(),
+		newRescopeCommand(), newInitCommand(), newCompletionCommand())
 	return root
 }
 

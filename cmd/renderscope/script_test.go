@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/renderscope/renderscope/internal/testsite"
 )
@@ -37,6 +38,9 @@ func TestMain(m *testing.M) {
 //	forget                       empty the server's log
 //	hits HOST/PATH N             the server has seen exactly N requests
 //	header HOST/PATH NAME        print that header of each request seen
+//	endless HOST/PATH            answer with a page that links to a folder below itself
+//	pdf FILE TEXT URL            write a PDF with a text and a link
+//	resave FILE utf-8|utf-16     give a file CRLF line ends, a byte-order mark and the encoding
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -52,6 +56,9 @@ func TestScripts(t *testing.T) {
 			"forget":     withFixture(0, (*fixture).forget),
 			"hits":       withFixture(2, (*fixture).hits),
 			"header":     withFixture(2, (*fixture).header),
+			"endless":    withFixture(1, (*fixture).endless),
+			"pdf":        withFixture(3, (*fixture).pdf),
+			"resave":     withFixture(2, (*fixture).resave),
 		},
 	})
 }
@@ -177,4 +184,23 @@ func (f *fixture) header(ts *testscript.TestScript, args []string) {
 	for _, request := range f.site.Hits(args[0]) {
 		_, _ = out.Write([]byte(request.Header.Get(args[1]) + "\n"))
 	}
+}
+
+func (f *fixture) endless(_ *testscript.TestScript, args []string) {
+	f.site.HTML(args[0], `<a href="more/">More</a>`)
+}
+
+func (f *fixture) pdf(ts *testscript.TestScript, args []string) {
+	file := testsite.PDF{Pages: []testsite.PDFPage{{Text: args[1], Links: args[2:]}}}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), file.Bytes(), 0o600))
+}
+
+func (f *fixture) resave(ts *testscript.TestScript, args []string) {
+	encoding := unicode.UTF8BOM
+	if args[1] == "utf-16" {
+		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	}
+	text, err := encoding.NewEncoder().String(strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n"))
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }

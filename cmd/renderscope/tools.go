@@ -3,12 +3,17 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"github.com/renderscope/renderscope/block"
 	"github.com/renderscope/renderscope/config"
 	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/pdf"
 	"github.com/renderscope/renderscope/internal/textfile"
 	"github.com/renderscope/renderscope/internal/visit"
 	"github.com/renderscope/renderscope/render"
@@ -23,12 +28,12 @@ const (
 
 // tools are what any command needs to visit pages, made from one set of Settings.
 type tools struct {
-	client  *fetch.Client
-	visitor visit.Visitor
-	// browser and browserClient are nil when render.mode is never. The browser has a client of its
-	// own, for connections and headers, because ours cannot be made until it has told its user agent.
-	browser       *render.Browser
-	browserClient *fetch.Client
+	settings *config.Settings
+	client   *fetch.Client
+	pdfs     *pdf.Reader
+	// visitor starts Chrome on its first call, if the settings ask for it.
+	visitor func() (visit.Visitor, error)
+	browser atomic.Pointer[render.Browser]
 }
 
 func renders(s *config.Settings) bool { return s.Render.Mode != "never" }
@@ -37,6 +42,18 @@ func product() string { return "renderscope/" + programVersion() }
 
 // openTools starts Chrome if the settings ask for it. The caller must Close the result.
 func openTools(ctx context.Context, s *config.Settings) (*tools, error) {
+	t, err := prepareTools(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := t.visitor(); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return t, nil
+}
+
+// prepareTools is openTools, but leaves Chrome until the first visit.
+func prepareTools(ctx context.Context, s *config.Settings) (*tools, error) {
 	rules, err := page.NewRules(s.PageOptions())
 	if err != nil {
 		return nil, usage(err)
@@ -45,24 +62,36 @@ func openTools(ctx context.Context, s *config.Settings) (*tools, error) {
 	if err != nil {
 		return nil, usage(err)
 	}
-	t := &tools{}
+	t := &tools{settings: s}
 	if t.client, err = fetch.New(options); err != nil {
 		return nil, usage(err)
 	}
-	if renders(s) {
-		t.browserClient = t.client
-		if t.browser, err = launch(ctx, s, t.browserClient); err != nil {
-			return nil, err
+	t.pdfs = pdf.New(pdf.Options{Timeout: max(s.Render.Timeout, pdf.DefaultTimeout)})
+	t.visitor = sync.OnceValues(func() (visit.Visitor, error) {
+		if renders(s) {
+			browser, err := launch(ctx, s, t.client)
+			if err != nil {
+				return nil, err
+			}
+			t.client.SetUserAgent(browser.UserAgent())
+			t.browser.Store(browser)
 		}
-		options.UserAgent = t.browser.UserAgent()
-		if t.client, err = fetch.New(options); err != nil {
-			_ = t.browser.Close()
-			return nil, err
-		}
-	}
-	t.visitor = visit.NewLocal(t.client, t.browser, rules)
+		return visit.NewLocal(t.client, t.started(), rules).WithPDF(t.pdfs), nil
+	})
 	return t, nil
 }
+
+// Visit makes tools a visit.Visitor.
+func (t *tools) Visit(ctx context.Context, job visit.Job) (*visit.Result, error) {
+	visitor, err := t.visitor()
+	if err != nil {
+		return nil, err
+	}
+	return visitor.Visit(ctx, job)
+}
+
+// started returns the browser, or nil if none runs.
+func (t *tools) started() *render.Browser { return t.browser.Load() }
 
 func fetchOptions(s *config.Settings) (fetch.Options, error) {
 	network := s.Network
@@ -114,27 +143,23 @@ func launch(ctx context.Context, s *config.Settings, client *fetch.Client) (*ren
 // concurrency is how many visits keep the tools busy. It is more than the tabs, so that a tab that
 // comes free finds the next document already fetched.
 func (t *tools) concurrency() int {
-	if t.browser == nil {
+	if !renders(t.settings) {
 		return plainConcurrency
 	}
-	return t.browser.Tabs() + (t.browser.Tabs()+1)/2
-}
-
-// adopt lets the host of url have the user's credentials.
-func (t *tools) adopt(url string) error {
-	if t.browserClient != nil {
-		if err := t.browserClient.Adopt(url); err != nil {
-			return err
-		}
+	// Before Chrome runs, a guess will do: a visit beyond the tabs only waits for one.
+	tabs := cmp.Or(t.settings.Render.Tabs, min(max(3*runtime.GOMAXPROCS(0), 4), 24))
+	if browser := t.started(); browser != nil {
+		tabs = browser.Tabs()
 	}
-	return t.client.Adopt(url)
+	return tabs + (tabs+1)/2
 }
 
-// Close stops Chrome.
+// Close stops Chrome and the PDF reader. No visit may be open.
 func (t *tools) Close() error {
 	t.client.Close()
-	if t.browser == nil {
-		return nil
+	err := t.pdfs.Close()
+	if browser := t.started(); browser != nil {
+		err = errors.Join(err, browser.Close())
 	}
-	return t.browser.Close()
+	return err
 }

@@ -18,7 +18,11 @@ const (
 )
 
 // Counts say how far a crawl has come.
-type Counts struct{ Done, Queued, Errors int }
+type Counts struct {
+	Done, Queued, Errors int
+	// Unchecked counts the links that wait for a status check.
+	Unchecked int
+}
 
 // Progress shows a running crawl: a live bar on a terminal, and otherwise a line now and then.
 // Start, Update and Stop belong to one goroutine. Any may print.
@@ -109,6 +113,9 @@ func (p *Progress) describe() string {
 	if len(p.samples) > 0 {
 		oldest := p.samples[0]
 		rate = float64(p.counts.Done-oldest.done) / max(p.now().Sub(oldest.at).Seconds(), 1)
+	}
+	if p.counts.Queued == 0 && p.counts.Unchecked > 0 {
+		return fmt.Sprintf("%s done, %s left to check", number(p.counts.Done), Plural(p.counts.Unchecked, "link"))
 	}
 	return fmt.Sprintf("%s done, %s queued, %.1f pages/s, %s",
 		number(p.counts.Done), number(p.counts.Queued), rate, Plural(p.counts.Errors, "error"))

@@ -24,10 +24,25 @@ type Crawl struct {
 	Visited     int
 	Elapsed     time.Duration
 	Interrupted bool
+	// Health counts the status checks by their verdict, and Broken holds some that failed.
+	Health   map[string]int
+	Broken   []store.URL
+	Sitemaps []store.SitemapLine
+	// Updated marks an update, which kept Reused pages without a request and took out Dropped.
+	Updated         bool
+	Reused, Dropped int
 }
 
-// Add counts one URL of the crawl towards Failures.
+// Add counts one URL of the crawl towards Failures, Health and Broken.
 func (c *Crawl) Add(url store.URL) {
+	if url.State == store.Checked {
+		if c.Health == nil {
+			c.Health = map[string]int{}
+		}
+		if c.Health[url.LinkHealth]++; url.LinkHealth == "broken" && len(c.Broken) < shownRows {
+			c.Broken = append(c.Broken, url)
+		}
+	}
 	if url.State == store.Crawled && (url.Status >= 400 || url.Error != "") {
 		if c.Failed++; len(c.Failures) < shownRows {
 			c.Failures = append(c.Failures, url)
@@ -41,12 +56,19 @@ func (s *Screen) Summary(c *Crawl) {
 	s.section("Pages", c.pages())
 	if c.Failed > 0 {
 		s.heading("Failed pages", number(c.Failed))
-		s.table(c.failures())
+		s.table(failures(c.Failures))
 		s.more(c.Failed - len(c.Failures))
 	}
 	s.counts("Skipped URLs", c.Skips, func(skip store.Count) []cell { return []cell{text(skip.Name), text(skip.Rule).in(faint)} })
 	s.counts("Blocked requests", c.Blocked, func(rule store.Count) []cell { return []cell{text(rule.Rule)} })
-	s.section("Outside the crawl", c.outside())
+	s.section("Outside links and files", c.outside())
+	if len(c.Broken) > 0 {
+		s.heading("Broken", number(c.Health["broken"]))
+		s.table(failures(c.Broken))
+		s.more(c.Health["broken"] - len(c.Broken))
+	}
+	s.section("Sitemaps", c.sitemaps())
+	s.more(len(c.Sitemaps) - shownRows)
 	s.section("JavaScript", c.scripts())
 	if c.Interrupted {
 		return
@@ -67,6 +89,9 @@ func (c *Crawl) headline() string {
 		precision /= 10
 	}
 	took := "in " + c.Elapsed.Round(precision).String()
+	if c.Updated && !c.Interrupted {
+		return fmt.Sprintf("Updated %s %s: %s visited, %s unchanged, %s dropped", c.File, took, Plural(c.Visited, "page"), number(c.Reused), number(c.Dropped))
+	}
 	if c.Visited < c.Crawled {
 		took = fmt.Sprintf("(%s new, %s)", number(c.Visited), took)
 	}
@@ -96,11 +121,31 @@ func (c *Crawl) pages() [][]cell {
 
 func (c *Crawl) outside() [][]cell {
 	var rows [][]cell
-	if c.Checked > 0 {
+	if c.Checked > 0 && c.Health == nil {
 		rows = append(rows, []cell{count(c.Checked), text("checked for status")})
+	}
+	for _, health := range []cell{text("ok").in(green), text("broken").in(red), text("unverified").in(yellow)} {
+		if n := c.Health[health.text]; n > 0 {
+			rows = append(rows, []cell{count(n), health})
+		}
 	}
 	if c.Unchecked > 0 {
 		rows = append(rows, []cell{count(c.Unchecked), text("recorded, status not checked")})
+	}
+	return rows
+}
+
+func (c *Crawl) sitemaps() [][]cell {
+	var rows [][]cell
+	for _, sitemap := range c.Sitemaps[:min(len(c.Sitemaps), shownRows)] {
+		held := text(Plural(sitemap.URLs, "URL"))
+		switch {
+		case sitemap.Problem != "":
+			held = text(held.text + ", " + sitemap.Problem).in(red)
+		case sitemap.Sitemaps > 0 && sitemap.URLs == 0:
+			held = text(Plural(sitemap.Sitemaps, "sitemap"))
+		}
+		rows = append(rows, []cell{text(sitemap.URL), held})
 	}
 	return rows
 }
@@ -112,9 +157,9 @@ func (s *Screen) section(title string, rows [][]cell) {
 	}
 }
 
-func (c *Crawl) failures() [][]cell {
+func failures(urls []store.URL) [][]cell {
 	var rows [][]cell
-	for _, url := range c.Failures {
+	for _, url := range urls {
 		fault, origin := url.Error, ""
 		if fault == "" {
 			fault = fmt.Sprint(url.Status)
@@ -147,6 +192,9 @@ func (c *Crawl) scripts() [][]cell {
 func (c *Crawl) next() []string {
 	export := func(args ...string) string { return Command(append([]string{"export", c.File}, args...)...) }
 	commands := []string{export("urls", "-o", "urls.csv"), export("links", "-o", "links.csv")}
+	if len(c.Skips) > 0 {
+		commands = append(commands, Command("explain", "URL", "--crawl", c.File))
+	}
 	if c.ConsoleErrors > 0 {
 		commands = append(commands, export("console"))
 	}

@@ -48,6 +48,7 @@ JavaScript
 Next
   renderscope export 'my shop.crawl' urls -o urls.csv
   renderscope export 'my shop.crawl' links -o links.csv
+  renderscope explain URL --crawl 'my shop.crawl'
 `
 	if diff := cmp.Diff(want, out.String()); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

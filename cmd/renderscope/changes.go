@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/crawl"
+	"github.com/renderscope/renderscope/internal/terminal"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+// load applies the command's settings over the stored ones. It refuses those of another site.
+func (f *crawlFile) load(cmd *cobra.Command, from config.Sources) (err error) {
+	from.Stored = f.Meta().Settings
+	if f.settings, err = loadSettings(cmd, from); err != nil {
+		return err
+	}
+	if f.stored, err = config.FromStored(from.Stored); err != nil {
+		return usage(err)
+	}
+	f.changes = config.Changed(f.stored, f.settings)
+	if site := f.stored.SiteURLs(); len(site) > 0 && !shareSite(site, f.settings.SiteURLs()) {
+		return usagef("%s is a crawl of %s; leave out the other start URL, or choose another file", f.Path(), site[0])
+	}
+	return nil
+}
+
+func shareSite(a, b []string) bool {
+	sites := map[string]bool{}
+	site := func(url string) string {
+		u, _ := weburl.Parse(url)
+		return weburl.Site(u.Host)
+	}
+	for _, url := range a {
+		sites[site(url)] = true
+	}
+	return slices.ContainsFunc(b, func(url string) bool { return sites[site(url)] })
+}
+
+// reviewResume refuses another start, and warns of settings that make new pages differ from the stored ones.
+func (f *crawlFile) reviewResume(messages *terminal.Screen) error {
+	if site := f.stored.SiteURLs(); len(site) > 0 && slices.ContainsFunc(f.changes, func(c config.Change) bool { return c.Key == "start" }) {
+		return usagef("%s is a crawl of %s; resume it without another start URL, or choose another file with -o", f.Path(), site[0])
+	}
+	for _, change := range f.changes {
+		if change.EveryPage || isPageRule(change) {
+			messages.Warning(fmt.Sprintf("%s has changed, and applies only to the pages that are left; --fresh applies it to all", change.Key))
+		}
+	}
+	return nil
+}
+
+// updateChange tells the engine what the changed settings mean for the stored pages.
+func updateChange(changes []config.Change) crawl.Change {
+	change := crawl.Change{PageRules: pageRuleKeys(changes) != ""}
+	if keys := everyPageKeys(changes); strings.Contains(keys, ",") {
+		change.Full = keys + " have changed"
+	} else if keys != "" {
+		change.Full = keys + " has changed"
+	}
+	return change
+}
+
+func isPageRule(c config.Change) bool {
+	return strings.HasPrefix(c.Key, "page.") || c.Key == "robots.agent"
+}
+
+func pageRuleKeys(changes []config.Change) string { return changedKeys(changes, isPageRule) }
+
+func everyPageKeys(changes []config.Change) string {
+	return changedKeys(changes, func(c config.Change) bool { return c.EveryPage })
+}
+
+func changedKeys(changes []config.Change, wanted func(config.Change) bool) string {
+	var keys []string
+	for _, change := range changes {
+		if wanted(change) {
+			keys = append(keys, change.Key)
+		}
+	}
+	return strings.Join(keys, ", ")
+}
