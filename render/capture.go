@@ -37,6 +37,8 @@ type sealed struct {
 	Text     int    `json:"text"`
 	Dirty    bool   `json:"dirty"`
 	Endless  bool   `json:"endless"`
+	// Edits holds a JavaScript stack trace for each tag.
+	Edits map[string]string `json:"edits"`
 }
 
 var errDOMTooLarge = errors.New("the DOM is too large")
@@ -133,6 +135,7 @@ func (t *tab) readFrames(ctx context.Context, l *load, realms []*realm, snapshot
 		switch {
 		case r.top:
 			t.lastURL, _, _ = strings.Cut(frame.URL, "#")
+			snapshot.Edits = parseEdits(info.Edits)
 		case strings.HasPrefix(frame.URL, "chrome-error:") || len(snapshot.Frames) == 0:
 			continue
 		}

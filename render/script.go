@@ -43,7 +43,7 @@ func pageScript(opts Options) (string, error) {
 	}
 	var script strings.Builder
 	fmt.Fprintf(&script, "(() => {\n\"use strict\";\nconst settings = %s;\n", encoded)
-	for _, name := range []string{"realm", "clock", "work", "view", "guard", "settle"} {
+	for _, name := range []string{"realm", "clock", "work", "view", "edits", "guard", "settle"} {
 		source, err := scriptFiles.ReadFile("js/" + name + ".js")
 		if err != nil {
 			return "", fmt.Errorf("reading the page script: %w", err)

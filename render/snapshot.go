@@ -43,6 +43,8 @@ type Snapshot struct {
 	Frames   []Frame   `json:"frames,omitempty"`
 	Requests []Request `json:"requests,omitempty"`
 	Console  []Message `json:"console,omitempty"`
+	// Edits name the scripts that last wrote the page's title, canonical and robots tags.
+	Edits []Edit `json:"edits,omitempty"`
 	// Redirect is the URL that a script tried to send the visitor to. The page was not let go. A refresh
 	// is not followed either, and is left for the caller to read from the page.
 	Redirect string `json:"redirect,omitempty"`
@@ -130,4 +132,14 @@ type Message struct {
 	URL    string `json:"url,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
+}
+
+// An Edit is the place in a script that last added, changed or removed a tag that search engines read.
+type Edit struct {
+	// Tag is "title", "canonical" or "robots".
+	Tag string `json:"tag"`
+	// URL is that of the script, or of the page for an inline one. Lines and columns count from 1.
+	URL    string `json:"url"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
 }

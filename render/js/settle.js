@@ -37,6 +37,7 @@ const live = scriptsRun();
 installClock();
 installWork();
 const view = isWindow ? installView() : null;
+const takeEdits = isTop ? installEdits() : () => ({ __proto__: null });
 const sealRealm = installGuard();
 
 /**
@@ -138,7 +139,7 @@ defineProperty(self, "__renderscope", {
     seal() {
       const endless = view.isEndless();
       sealRealm();
-      return { __proto__: null, ...view.describe(), dirty: realm.dirty, endless };
+      return { __proto__: null, ...view.describe(), dirty: realm.dirty, endless, edits: takeEdits() };
     },
   }),
 });
