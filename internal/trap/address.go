@@ -45,7 +45,7 @@ func (g *Guard) roleOf(name string) role {
 	}
 	r, lower := unknown, strings.ToLower(name)
 	switch {
-	case slices.ContainsFunc(g.keep, func(kept glob.Glob) bool { return kept.Match(name) }):
+	case g.kept(name):
 		r = identifier
 	case trackingName.MatchString(lower):
 		r = tracking
@@ -58,6 +58,36 @@ func (g *Guard) roleOf(name string) role {
 	}
 	g.roles.put(hash(name), r)
 	return r
+}
+
+func (g *Guard) kept(name string) bool {
+	return slices.ContainsFunc(g.keep, func(pattern glob.Glob) bool { return pattern.Match(name) })
+}
+
+// demote takes from a name such as visitor_id the trust that its ending gave it, once many pages
+// have shown the same text under one token after another, and handed tokens on to other places.
+func (g *Guard) demote(s *sample) {
+	const copiesToDemote = 100
+	for _, p := range s.params {
+		if p.role != identifier || !opaque(p.value) || g.kept(p.name) {
+			continue
+		}
+		rest := s.without(func(q param) bool { return q.name == p.name })
+		copied := !g.first(mix(mix(hash("token", p.name), rest.key()), digest(s.words, nil)))
+		family := hash("token", p.name)
+		run, _ := g.streaks.get(family)
+		// Each real page has a first visit, so the copies are weighed against those and not counted in a row.
+		if copied && carried(s, p.name) {
+			run.counts[0]++
+		} else {
+			run.counts[1]++
+		}
+		g.streaks.put(family, run)
+		if run.counts[0] >= copiesToDemote && run.counts[0] > run.counts[1] {
+			g.roles.put(hash(p.name), suspect)
+			delete(g.params.votes, siteParam{s.origin, p.name})
+		}
+	}
 }
 
 func (g *Guard) parse(url string) address {

@@ -119,7 +119,7 @@ func (r *paramRule) observe(s *sample) {
 	}
 	for _, p := range s.params {
 		v := r.votesOn(s, p)
-		rest := mix(hash(p.name), r.essence(s.without(func(q param) bool { return q.name == p.name })).key())
+		rest := mix(hash(p.name)+uint64(p.role), r.essence(s.without(func(q param) bool { return q.name == p.name })).key())
 		other, paired := r.variants.get(rest)
 		paired = paired && other.value != hash(p.value)
 		r.variants.put(rest, variant{hash(p.value), shown})

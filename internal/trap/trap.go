@@ -130,6 +130,7 @@ func (g *Guard) Observe(url, parent, text string, links []string) {
 	}
 	above, _ := g.visits.get(hash(parent))
 	g.params.observe(s)
+	g.demote(s)
 	g.observeSeries(s)
 	g.visits.put(hash(url), visit{g.observePath(s, above.growth), g.observeCalendar(s), g.observeFacets(s)})
 }

@@ -224,6 +224,7 @@ func traps() []trapCase {
 		}), Calendar, 200, 0},
 		{"a session", sessions("PHPSESSID", false, token), Parameter, 220, 150},
 		{"an echoed session of unknown name", sessions("visit", true, token), Parameter, 260, 150},
+		{"a session named like an id", sessions("visitor_id", false, token), Parameter, 400, 150},
 		{"a short session", sessions("sid", true, func(rng *rand.Rand) string { return strconv.Itoa(1000 + rng.IntN(1e6)) }), Parameter, 450, 150},
 		{"a token that is echoed", from("/echo?x=a", func(u *url.URL, rng *rand.Rand) (string, []string) {
 			return "You sent " + u.RawQuery, []string{"?x=" + token(rng), "?x=" + token(rng)}
