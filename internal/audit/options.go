@@ -1,0 +1,67 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Options configure an audit. The zero value runs every check with the default thresholds.
+type Options struct {
+	// Off holds the ids of checks to leave out.
+	Off        []string
+	Thresholds Thresholds
+}
+
+// Thresholds are the limits that checks apply. A zero field means its default.
+type Thresholds struct {
+	// ContentDependent and ContentLost are the percentages of a page's text that may be missing from
+	// the response, and that may vanish on render.
+	ContentDependent, ContentLost int
+	// NearDuplicate is how alike two texts must be, in percent.
+	NearDuplicate int
+	ClickDepth    int
+	// TitleMin and TitleMax count characters.
+	TitleMin, TitleMax int
+	ThinWords          int
+	CertificateDays    int
+	// FileBytes bounds an HTML, script or style file after decompression.
+	FileBytes int64
+	// PageBytes bounds all that a page transfers, and ImageBytes one image.
+	PageBytes, ImageBytes int64
+	// CacheDays is the least time for which a static file should be cacheable.
+	CacheDays   int
+	DOMElements int
+}
+
+// DefaultThresholds returns the limits that hold where Options give none.
+func DefaultThresholds() Thresholds { return Thresholds{}.orDefaults() }
+
+func (t Thresholds) orDefaults() Thresholds {
+	return Thresholds{
+		ContentDependent: cmp.Or(t.ContentDependent, 50),
+		ContentLost:      cmp.Or(t.ContentLost, 20),
+		NearDuplicate:    cmp.Or(t.NearDuplicate, 90),
+		ClickDepth:       cmp.Or(t.ClickDepth, 4),
+		TitleMin:         cmp.Or(t.TitleMin, 20),
+		TitleMax:         cmp.Or(t.TitleMax, 60),
+		ThinWords:        cmp.Or(t.ThinWords, 200),
+		CertificateDays:  cmp.Or(t.CertificateDays, 30),
+		FileBytes:        cmp.Or(t.FileBytes, 2_000_000),
+		PageBytes:        cmp.Or(t.PageBytes, 1_600_000),
+		ImageBytes:       cmp.Or(t.ImageBytes, 200_000),
+		CacheDays:        cmp.Or(t.CacheDays, 7),
+		DOMElements:      cmp.Or(t.DOMElements, 1400),
+	}
+}
+
+// Validate reports an id in Off that names no check. Run calls it too.
+func (o Options) Validate() error {
+	checks := Checks()
+	for _, id := range o.Off {
+		if !slices.ContainsFunc(checks, func(c Check) bool { return c.ID == id }) {
+			return fmt.Errorf("there is no check called %q; docs/checks.md lists them", id)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package audit
+
+import "strings"
+
+// A Result is the audit of one crawl file.
+type Result struct {
+	// Causes come worst first: by severity, then by the number of pages.
+	Causes []Cause
+	// NotRun lists the checks that were turned off or lacked their input.
+	NotRun []NotRun
+	// Templates come largest first.
+	Templates []Template
+	// Pages has a row for each URL that was crawled, whatever came back, in the order of their ids.
+	Pages []Page
+	// Partial is set when the crawl was interrupted or cut short by a limit, and PartialReason says which.
+	Partial       bool
+	PartialReason string
+}
+
+// A Cause is one thing to mend, with all the findings that mending it would clear.
+type Cause struct {
+	// ID is the same in two crawls of a site for as long as the cause is.
+	ID    string
+	Check Check
+	// Severity is that of Check, unless the check has grades.
+	Severity Severity
+	// Summary names this cause among those of its check, in one line. It can hold a site's text.
+	Summary string
+	// Findings has one entry for each affected URL, sorted by URL.
+	Findings []Finding
+	// Pages are the URLs to edit, sorted: for a broken link, the pages that link to it.
+	Pages []string
+	// Templates holds the ids of the templates of Pages, the one with most of them first.
+	Templates []string
+}
+
+// A Finding is one URL that fails one check.
+type Finding struct {
+	URL string
+	// Evidence says what was seen. It can hold a site's text.
+	Evidence string
+	// Variant tells apart the faults of one check on one URL, such as two script errors. It is mostly empty.
+	Variant string
+}
+
+// Key identifies a finding across crawls of a site, however its pages are grouped into causes.
+func (f Finding) Key(check string) string { return check + " " + f.URL + " " + f.Variant }
+
+// NotRun says why a check has no verdict.
+type NotRun struct {
+	Check  Check
+	Reason string
+}
+
+// A Template is a set of pages with one URL shape and much the same DOM structure.
+type Template struct {
+	ID string
+	// Pattern is for people, such as /p/*. No two templates share one.
+	Pattern string
+	// Pages counts its pages, and Example is the URL of one.
+	Pages   int
+	Example string
+}
+
+// A Page is what the audit worked out about one crawled URL.
+type Page struct {
+	// ID is the URL's id in the crawl file.
+	ID     int64
+	URL    string
+	Status int
+	// Template is an index into Result.Templates, or -1 for anything but an HTML page with status 200.
+	Template int
+	// Inlinks counts the other pages that link here, and Outlinks the other URLs of the site that it links to.
+	Inlinks, Outlinks int
+	// ClickDepth is the fewest clicks from a start URL, or -1 if no links lead here from one.
+	ClickDepth   int
+	Indexability Indexability
+	// Rendered says that Chrome ran the page, and Changes what that did to it.
+	Rendered bool
+	Changes  Changes
+	// Words counts the text of the final page, and ResponseWords that of the HTML as it was sent.
+	Words, ResponseWords int
+}
+
+// Indexability says whether a search engine may index a URL, or else why not.
+type Indexability string
+
+// The kinds of indexability.
+const (
+	Indexable     Indexability = "indexable"
+	NoIndex       Indexability = "noindex"       // the site says so
+	Canonicalised Indexability = "canonicalised" // its canonical names another URL
+	Redirected    Indexability = "redirect"
+	Failed        Indexability = "error"      // a fault, or a status other than 2xx
+	NotAPage      Indexability = "not-a-page" // neither HTML nor a PDF
+	Excluded      Indexability = "excluded"   // the user's rules keep no content for it
+)
+
+// Changes is the set of things that differ between a page's response and its render.
+type Changes uint16
+
+// The things that scripts can change.
+const (
+	ChangedTitle Changes = 1 << iota
+	ChangedDescription
+	ChangedCanonical
+	ChangedRobots
+	ChangedHreflang
+	ChangedH1
+	ChangedStructuredData
+	ChangedText
+	ChangedLinks
+)
+
+// Names lists the members of the set, such as "title" and "structured data".
+func (c Changes) Names() []string {
+	var names []string
+	for i, name := range [...]string{"title", "description", "canonical", "robots", "hreflang", "h1", "structured data", "text", "links"} {
+		if c&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (c Changes) String() string { return strings.Join(c.Names(), ", ") }
