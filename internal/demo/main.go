@@ -1,4 +1,5 @@
-// Command demo serves a small client-rendered shop on loopback and runs renderscope against it.
+// Command demo serves a small shop on loopback and runs renderscope against it. Half of the shop is
+// drawn in the browser, and it has faults for the audit to find.
 //
 //	go run ./internal/demo bin/renderscope crawl -o demo.crawl --fresh
 //	go run ./internal/demo bin/renderscope inspect

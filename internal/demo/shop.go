@@ -3,48 +3,65 @@ package main
 import (
 	"embed"
 	"encoding/json"
+	"fmt"
+	"html/template"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
+
+	"github.com/renderscope/renderscope/internal/testsite"
 )
 
 const (
-	shopHost = "www.teashop.test"
-	shopURL  = "http://" + shopHost + "/"
+	shopHost   = "www.teashop.test"
+	shopOrigin = "http://" + shopHost
+	shopURL    = shopOrigin + "/"
 )
 
 //go:embed site
 var site embed.FS
 
-// A page is what the client fetches to draw one URL.
-type page struct {
-	Title string `json:"title"`
-	Text  string `json:"text"`
-	Price string `json:"price,omitempty"`
-	Links []link `json:"links,omitempty"`
-	// Widget names a part of the client that the page mounts.
-	Widget string `json:"widget,omitempty"`
-}
-
-type link struct {
-	Href string `json:"href"`
-	Text string `json:"text"`
-}
-
 // newShop answers for the shop and for every other host that its pages mention.
 func newShop() http.Handler {
 	pages := catalogue()
-	file := func(name string) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Cache-Control", "max-age=3600")
-			http.ServeFileFS(w, r, site, "site/"+name)
-		}
-	}
 	mux := http.NewServeMux()
-	for _, name := range []string{"app.js", "app.css", "robots.txt"} {
+	for _, name := range []string{"app.js", "seo.js", "app.css", "robots.txt"} {
 		mux.Handle(shopHost+"/"+name, file(name))
 	}
 	mux.Handle(shopHost+"/sale", http.RedirectHandler("/offers", http.StatusMovedPermanently))
-	mux.HandleFunc(shopHost+"/api/pages/", func(w http.ResponseWriter, r *http.Request) {
+	mux.Handle(shopHost+"/sitemap.xml", fixed("application/xml", sitemap(pages)))
+	mux.Handle(shopHost+"/wholesale.pdf", fixed("application/pdf", priceList()))
+	mux.HandleFunc(shopHost+"/subscriptions", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "The subscription service did not answer.", http.StatusInternalServerError)
+	})
+	mux.Handle(shopHost+"/api/pages/", serveData(pages))
+	mux.Handle(shopHost+"/", servePages(pages))
+
+	for _, tracker := range []string{"static.hotjar.com/", "www.google-analytics.com/", "connect.facebook.net/"} {
+		mux.Handle(tracker, file("tracker.js"))
+	}
+	mux.Handle("code.jquery.com/", library(87_000))
+	mux.Handle("staticw2.yotpo.com/", library(210_000))
+	mux.Handle("growers.test/{$}", fixed("text/html", []byte("<!doctype html><title>The growers' co-operative</title>")))
+	return mux
+}
+
+func servePages(pages map[string]page) http.HandlerFunc {
+	layout := template.Must(template.ParseFS(site, "site/page.html"))
+	return func(w http.ResponseWriter, r *http.Request) {
+		found, ok := pages[r.URL.Path]
+		if !ok {
+			http.NotFound(w, r)
+			return
+		}
+		found.URL = shopOrigin + r.URL.Path
+		_ = layout.Execute(w, found) // It fails only when the client has gone.
+	}
+}
+
+func serveData(pages map[string]page) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		found, ok := pages[strings.TrimPrefix(r.URL.Path, "/api/pages")]
 		if !ok {
 			http.NotFound(w, r)
@@ -52,51 +69,44 @@ func newShop() http.Handler {
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(found)
-	})
-	mux.HandleFunc(shopHost+"/", func(w http.ResponseWriter, r *http.Request) {
-		if _, ok := pages[r.URL.Path]; !ok {
-			http.NotFound(w, r)
-			return
-		}
-		http.ServeFileFS(w, r, site, "site/shell.html")
-	})
-	mux.Handle("static.hotjar.com/", file("tracker.js"))
-	mux.HandleFunc("growers.test/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write([]byte("<!doctype html><title>The growers' co-operative</title>"))
-	})
-	return mux
+	}
 }
 
-// catalogue returns the shop's pages by path.
-func catalogue() map[string]page {
-	pages := map[string]page{
-		"/": {Title: "Loose-leaf tea from small gardens", Text: "Fifteen teas, packed on the day you order.",
-			Links: []link{{"/sale", "Winter sale"}, {"/cart", "Your cart"}}, Widget: "seasonal"},
-		"/offers": {Title: "Offers", Text: "Last year's harvest at a third off.",
-			Links: []link{{"/tea/sencha", "Sencha"}, {"/tea/first-flush", "First flush"}}},
-		"/gift-boxes": {Title: "Gift boxes", Text: "Three tins of your choice in a wooden box."},
-		"/cart":       {Title: "Your cart", Text: "Your cart is empty."},
-		"/about": {Title: "About us", Text: "We buy direct from twelve gardens.",
-			Links: []link{{"http://growers.test/", "Our growers"}, {"/stockists", "Stockists"}}},
-		"/stockists": {Title: "Stockists", Text: "Find our tea near you.", Widget: "map"},
-		"/brewing":   {Title: "Brewing guide", Text: "Use 3 g a cup: green at 75 °C, oolong at 90 °C, black at the boil."},
+func file(name string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=31536000")
+		http.ServeFileFS(w, r, site, "site/"+name)
 	}
-	for kind, teas := range map[string][]string{
-		"Green":  {"Sencha", "Gyokuro", "Dragon Well", "Genmaicha", "Hojicha"},
-		"Black":  {"Assam", "Darjeeling", "Keemun", "Ceylon", "Lapsang Souchong"},
-		"Oolong": {"Tieguanyin", "Da Hong Pao", "Dong Ding", "Baozhong", "Alishan"},
-	} {
-		shelf := link{"/" + slug(kind), kind + " tea"}
-		var links []link
-		for _, tea := range teas {
-			product := link{"/tea/" + slug(tea), tea}
-			links = append(links, product)
-			pages[product.Href] = page{Title: tea, Text: tea + " from this year's harvest, in a 100 g tin.",
-				Price: "£8.50", Links: []link{shelf}, Widget: "brewing"}
-		}
-		pages[shelf.Href] = page{Title: shelf.Text, Text: "From the lightest to the strongest.", Links: links}
-	}
-	return pages
 }
 
-func slug(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "-") }
+func fixed(mime string, body []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", mime)
+		w.Header().Set("Cache-Control", "max-age=31536000")
+		_, _ = w.Write(body)
+	}
+}
+
+// library stands in for a third party's script: it has the weight, and does nothing.
+func library(size int) http.HandlerFunc {
+	return fixed("text/javascript", []byte("//"+strings.Repeat(".", size)))
+}
+
+// sitemap lists every page but the cart, and one tea that is no longer sold.
+func sitemap(pages map[string]page) []byte {
+	xml := []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n")
+	for _, path := range append(slices.Sorted(maps.Keys(pages)), "/tea/first-flush") {
+		if path != "/cart" {
+			xml = fmt.Appendf(xml, "  <url><loc>%s%s</loc></url>\n", shopOrigin, path)
+		}
+	}
+	return append(xml, "</urlset>\n"...)
+}
+
+// priceList is a PDF without a title.
+func priceList() []byte {
+	return testsite.PDF{Pages: []testsite.PDFPage{{
+		Text:  "Wholesale prices\nGreen tea, 1 kg: 48 pounds\nBlack tea, 1 kg: 39 pounds\nOolong, 1 kg: 62 pounds",
+		Links: []string{shopOrigin + "/stockists"},
+	}}}.Bytes()
+}

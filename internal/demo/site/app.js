@@ -1,8 +1,11 @@
-// The shop's client. The response is an empty shell: this draws the content and the links.
+// The shop's client. For the pages that use it, the response is an empty shell: this draws the content and the links.
 "use strict";
 
 /** @typedef {{href: string, text: string}} Link */
-/** @typedef {{title: string, text: string, price?: string, links?: Link[], widget?: string}} Page */
+/**
+ * @typedef {{title: string, text: string[], price?: string, links?: Link[], widget?: string,
+ *   parent?: string, soldOut?: boolean, noIndex?: boolean}} Page
+ */
 
 /**
  * @param {string} tag
@@ -36,14 +39,11 @@ const widgets = {
 
 /** @param {Page} page */
 function draw(page) {
-  document.title = `${page.title} | The Tea Shop`;
-  document.head.append(element("meta", { name: "description", content: page.text }));
-  document.querySelector("nav").append(
-    ...["Green", "Black", "Oolong", "About"].map((text) => anchor({ href: "/" + text.toLowerCase(), text })));
+  manageHead(page);
   const main = document.querySelector("main");
   main.replaceChildren(
     element("h1", {}, page.title),
-    element("p", {}, page.text),
+    ...page.text.map((text) => element("p", {}, text)),
     element("p", { className: "price" }, page.price ?? ""),
     element("ul", {}, ...(page.links ?? []).map((link) => element("li", {}, anchor(link)))));
   widgets[page.widget]?.(main);
