@@ -1,8 +1,10 @@
 # make build   compile bin/renderscope
 # make demo    crawl the bundled site, or URL=https://... ; ARGS adds flags
 # make test    run every test under the race detector
+# make stress  kill crawls at 60 random moments, and soak one for 10,000 pages (Linux)
 # make lint    run golangci-lint over all code and tests
 # make bench   time a crawl against its peers; ARGS=--help lists the options
+# make bench-update  time crawl --update against the first crawl
 # make docs    write the generated reference of the commands
 
 LINT_VERSION := 2.15.0
@@ -10,7 +12,7 @@ LINT := bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
 LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
-.PHONY: build demo test lint bench docs chrome clean
+.PHONY: build demo test stress lint bench bench-update docs chrome clean
 
 build:
 	CGO_ENABLED=0 go build $(LDFLAGS) -o bin/renderscope ./cmd/renderscope
@@ -27,6 +29,9 @@ endif
 test: chrome
 	go test -race -p 1 -timeout 30m $(ARGS) ./...
 
+stress: chrome
+	go test -tags stress -count=1 -timeout 60m -v -run Stress ./internal/hazards $(ARGS)
+
 lint:
 	@$(LINT) version --short 2>/dev/null | grep -qx 'v\{0,1\}$(LINT_VERSION)' || { \
 		echo "Installing golangci-lint $(LINT_VERSION) into bin/"; \
@@ -35,6 +40,9 @@ lint:
 
 bench: chrome build
 	internal/bench/run --binary bin/renderscope $(ARGS)
+
+bench-update: chrome build
+	go run ./internal/bench/update -binary bin/renderscope $(ARGS)
 
 docs:
 	go test ./cmd/renderscope -run TestCommandReference -update
