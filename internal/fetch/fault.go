@@ -23,7 +23,7 @@ func (s *Stream) classify(err error) *Fault {
 		return &Fault{Kind: Timeout, Detail: fmt.Sprintf("no complete answer within %v", s.timeout)}
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
-		return &Fault{Kind: DNS, Detail: fmt.Sprintf("cannot look up %s: %s", dns.Name, dns.Err)}
+		return &Fault{Kind: DNS, Detail: fmt.Sprintf("cannot look up %s: %s", dns.Name, dns.Err), NoSuchHost: dns.IsNotFound}
 	}
 	kind := faultKind(err)
 	if kind == Reset {
@@ -33,7 +33,7 @@ func (s *Stream) classify(err error) *Fault {
 		// The cause quotes the offending line, which could be a cookie.
 		return &Fault{Kind: kind, Detail: "the answer is not valid HTTP"}
 	}
-	return &Fault{Kind: kind, Detail: fmt.Sprintf("%.300s", err.Error())}
+	return &Fault{Kind: kind, Detail: fmt.Sprintf("%.300s", err.Error()), BadCertificate: kind == TLS && is[*tls.CertificateVerificationError](err)}
 }
 
 // faultKind falls back on the error's text, since net/http exports few of its errors, and Windows

@@ -117,6 +117,10 @@ type Fault struct {
 	Kind FaultKind `json:"kind"`
 	// Detail is a sentence for people. It holds no credentials.
 	Detail string `json:"detail,omitempty"`
+	// NoSuchHost marks a DNS fault whose answer was that the name does not exist, as against a lookup that failed.
+	NoSuchHost bool `json:"no_such_host,omitempty"`
+	// BadCertificate marks a TLS fault in which the site's certificate was invalid, as against a handshake that failed.
+	BadCertificate bool `json:"bad_certificate,omitempty"`
 }
 
 func (f *Fault) Error() string { return string(f.Kind) + ": " + f.Detail }

@@ -2,7 +2,6 @@ package linkcheck
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/renderscope/renderscope/internal/fetch"
 )
@@ -40,12 +39,9 @@ func judge(resp fetch.Response) (Health, *fetch.Fault) {
 	}
 }
 
-// faultHealth reads the detail where a kind covers both a lasting failure and a passing or local one.
 func faultHealth(fault *fetch.Fault) Health {
 	switch {
-	case fault.Kind == fetch.Refused, fault.Kind == fetch.BadURL, fault.Kind == fetch.BadRedirect,
-		fault.Kind == fetch.DNS && strings.HasSuffix(fault.Detail, "no such host"),
-		fault.Kind == fetch.TLS && strings.Contains(fault.Detail, "x509: "):
+	case fault.Kind == fetch.Refused, fault.Kind == fetch.BadURL, fault.Kind == fetch.BadRedirect, fault.NoSuchHost, fault.BadCertificate:
 		return Broken
 	default:
 		return Unverified

@@ -173,6 +173,7 @@ func TestFaults(t *testing.T) {
 		health  Health
 	}{
 		"no such name": {fetch.Options{Resolver: resolver{&net.DNSError{Err: "no such host", IsNotFound: true}}}, "", fetch.DNS, Broken},
+		"other words":  {fetch.Options{Resolver: resolver{&net.DNSError{Err: "unknown name", IsNotFound: true}}}, "", fetch.DNS, Broken},
 		"DNS is down":  {fetch.Options{Resolver: resolver{&net.DNSError{Err: "server misbehaving", IsTemporary: true}}}, "", fetch.DNS, Unverified},
 		"refused":      {fetch.Options{DialContext: refuse}, "", fetch.Refused, Broken},
 		"certificate":  {fetch.Options{}, "https://a.test/", fetch.TLS, Broken},
