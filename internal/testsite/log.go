@@ -47,12 +47,21 @@ func (r Request) matches(pattern string) bool {
 	return !hasPath || path == r.URI || path == r.Path()
 }
 
-func (s *Site) record(r Request) {
+// OnRequest has observe called for each later request, once it is logged and before it is answered.
+// Calls can be concurrent. It replaces any earlier function, and nil removes that.
+func (s *Site) OnRequest(observe func(Request)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.observe = observe
+}
+
+func (s *Site) record(r Request) (observe func(Request)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.log = append(s.log, r)
 	close(s.logged)
 	s.logged = make(chan struct{})
+	return s.observe
 }
 
 // Log returns every request so far, in order of arrival.

@@ -23,6 +23,7 @@ type Site struct {
 	handlers map[string]http.HandlerFunc
 	log      []Request
 	logged   chan struct{} // closed and replaced on each request
+	observe  func(Request)
 }
 
 // New starts a server that stops when the test ends. The context of every request ends then too,
@@ -135,7 +136,9 @@ func (s *Site) serve(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	entry := Request{Host: r.Host, URI: r.RequestURI, Method: r.Method, Header: r.Header.Clone(), TLS: r.TLS != nil}
-	s.record(entry)
+	if observe := s.record(entry); observe != nil {
+		observe(entry)
+	}
 	s.handler(entry, r.URL.Path)(w, r)
 }
 
