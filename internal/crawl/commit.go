@@ -18,19 +18,31 @@ const (
 
 // commit ends a unit, and writes all its hops into the open transaction.
 func (e *engine) commit(u *unit) {
+	for _, h := range u.hops {
+		if entry, _ := e.File.Lookup(h.url); !h.passing && (entry.Stored != "" || entry.Checked) {
+			e.File.DropHops(entry.ID)
+		}
+	}
 	for i, h := range u.hops {
 		entry, _ := e.File.Lookup(h.url)
 		// Of several visits to one URL, the last stands.
 		if !h.passing && u.lastVisit(h.url) == h {
 			e.storePage(entry, h, e.summarise(u, h))
 			delete(e.claims, h.url)
+			e.observe(u, h)
+			e.watchSession(h)
+			e.noticeSitemap(h)
 		}
 		if h.result.Redirect != nil {
 			e.storeRedirect(u, i, entry)
 		}
 	}
 	e.settle()
+	e.close(u)
+}
 
+// close forgets a unit, and lets those go on that waited for it.
+func (e *engine) close(u *unit) {
 	delete(e.units, u.head.ID)
 	e.frontier.Close(u.head.Host)
 	for _, waiter := range u.waiters {
@@ -63,55 +75,73 @@ func (e *engine) summarise(u *unit, h *hop) store.Result {
 	case h.url == u.head.URL && len(u.hops) > maxRedirects && last.result.Redirect != nil:
 		r.Error, r.Detail = string(fetch.TooManyRedirects), fmt.Sprintf("it still redirects after %d hops", maxRedirects)
 	}
-	p := res.Page
-	if p == nil {
+	r.Health = string(healthOf(r.Status, fetch.FaultKind(r.Error)))
+	if res.Page == nil {
+		r.Kept = h.Index
 		return r
 	}
-	r.NoIndexRule = p.NoIndexRule
-	if p.Robots.NoIndex && !e.Robots.IgnoreNoIndex {
-		r.NoIndexRule = cmp.Or(r.NoIndexRule, ruleSiteNoIndex)
+	r.Kept = true
+	if canonical := res.Page.Canonical(); canonical != h.url {
+		r.Canonical = canonical
 	}
-	if p.Robots.NoFollow && !e.Robots.IgnoreNoFollow {
+	r.Title = res.Page.Rendered.Title
+	if len(res.Page.Rendered.H1) > 0 {
+		r.H1 = res.Page.Rendered.H1[0]
+	}
+	r.SaysNoIndex, r.SaysNoFollow = res.Page.Robots.NoIndex, res.Page.Robots.NoFollow
+	r.Readable = res.PDF == nil || res.PDF.Problem == nil || res.Page.Text != ""
+	return e.judgePage(r, h.Index, res.Page.NoIndexRule)
+}
+
+// judgePage fills in what the rules make of a page. Index is the scope rules' verdict, and userRule the
+// page rule that keeps it out of the index.
+func (e *engine) judgePage(r store.Result, index bool, userRule string) store.Result {
+	r.NoIndexRule, r.NoFollowRule = userRule, ""
+	if r.SaysNoIndex && !e.Robots.IgnoreNoIndex {
+		r.NoIndexRule = cmp.Or(userRule, ruleSiteNoIndex)
+	}
+	if r.SaysNoFollow && !e.Robots.IgnoreNoFollow {
 		r.NoFollowRule = ruleSiteNoFollow
 	}
-	if h.keepsContent() {
-		r.Title = p.Rendered.Title
-		if len(p.Rendered.H1) > 0 {
-			r.H1 = p.Rendered.H1[0]
-		}
-		r.Indexed = r.NoIndexRule == "" && r.Error == "" && r.Redirect == "" && res.Status/100 == 2
+	if r.Kept = r.Kept && index && userRule == ""; !r.Kept {
+		r.Title, r.H1 = "", ""
 	}
+	r.Searchable = r.Kept && r.Readable && r.NoIndexRule == "" && r.Error == "" && r.Redirect == "" && r.Status/100 == 2
 	return r
 }
 
 // storePage marks a URL as done, and stores its page and links.
 func (e *engine) storePage(entry store.Entry, h *hop, result store.Result) {
+	if entry.Checked {
+		e.progress.Checked--
+	}
 	entry = e.File.Finish(entry.URL, result)
-	e.progress.Done++
+	e.countDone(result)
 	e.progress.Visited++
+	p := h.result.Page
+	if p == nil {
+		e.File.PutPage(entry.ID, h.result, h.content, nil)
+		return
+	}
+	if entry.Depth != h.Depth || e.Rules != h.rules {
+		h.links = judgeLinks(e.Rules, entry.URL, entry.Depth, p.Links)
+	}
+	e.File.PutPage(entry.ID, h.result, h.content, e.acceptLinks(entry, result, p.Links, h.links))
+	e.acceptResources(entry, h.result)
+	e.index(entry, result, p)
+}
+
+func (e *engine) countDone(result store.Result) {
+	e.progress.Done++
 	if result.Error != "" || result.Status >= http.StatusBadRequest {
 		e.progress.Errors++
 	}
-	var edges []store.Edge
-	if p := h.result.Page; p != nil {
-		if entry.Depth != h.Depth || e.Rules != h.rules {
-			h.links = judgeLinks(e.Rules, entry.URL, entry.Depth, p.Links)
-		}
-		rule := noFollowRule(entry, result)
-		edges = make([]store.Edge, 0, len(p.Links))
-		for i, link := range p.Links {
-			if to := e.acceptLink(entry, h.links[i], cmp.Or(link.NoFollowRule, rule)); to.ID != 0 {
-				edges = append(edges, store.Edge{Link: link, To: to.ID, Target: to.URL})
-			}
-		}
-	}
-	e.File.PutPage(entry.ID, h.result, h.content, edges)
 }
 
 // storeRedirect records the redirect of the unit's hop i, and offers its target.
 func (e *engine) storeRedirect(u *unit, i int, entry store.Entry) {
 	h := u.hops[i]
-	stored := store.Hop{Location: h.result.Redirect.To, Status: h.result.Status, Kind: string(h.result.Redirect.Kind)}
+	stored := store.Hop{To: store.Cut, Location: h.result.Redirect.To, Status: h.result.Status, Kind: string(h.result.Redirect.Kind)}
 	if h.target.Action != "" {
 		stored.To = e.accept(h.target.from(entry.ID)).ID
 		cameFrom := slices.ContainsFunc(u.hops[:i+1], func(past *hop) bool { return past.url == h.target.url })

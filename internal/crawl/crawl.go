@@ -6,8 +6,10 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/renderscope/renderscope/block"
@@ -15,6 +17,7 @@ import (
 	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/trap"
 	"github.com/renderscope/renderscope/internal/visit"
 	"github.com/renderscope/renderscope/scope"
 )
@@ -30,6 +33,8 @@ type Options struct {
 
 	// PageRules are the visitor's, for reading stored pages again.
 	PageRules page.Options
+	// KeepParams names the parameters that the user knows to matter, for the trap guard.
+	KeepParams []string
 	// UseCanonical indexes the variants of a page once, under their canonical URL.
 	UseCanonical bool
 
@@ -134,6 +139,8 @@ type Summary struct {
 	// Warnings are sentences on a finished crawl: rules that matched nothing, sitemaps that could not
 	// be read, traps, and the settings that would avoid them.
 	Warnings []string
+	// Params holds what the trap guard has learnt. Warnings spell it out where it would help.
+	Params trap.Suggestions
 }
 
 // ErrInterrupted says that the run was stopped with work left. The file can be resumed.
@@ -152,7 +159,7 @@ func Run(ctx context.Context, o Options) (Summary, error) {
 	if err != nil && !errors.Is(err, ErrInterrupted) {
 		return Summary{}, err
 	}
-	summary := Summary{Visited: e.progress.Visited, Elapsed: time.Since(began)}
+	summary := Summary{Visited: e.progress.Visited, Elapsed: time.Since(began), Reused: e.reused, Dropped: e.dropped, Params: e.guard.Suggestions()}
 
 	ctx = context.WithoutCancel(ctx)
 	reader, readErr := store.Open(ctx, o.File.Path())
@@ -163,5 +170,8 @@ func Run(ctx context.Context, o Options) (Summary, error) {
 	if summary.Summary, readErr = reader.Summary(ctx); readErr != nil {
 		return summary, readErr
 	}
-	return summary, err
+	if err == nil {
+		summary.Warnings = slices.Concat(e.ruleWarnings(), e.sitemapWarnings(), trapWarnings(summary))
+	}
+	return summary, cmp.Or(err, o.File.Commit())
 }

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/renderscope/renderscope/internal/frontier"
+	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/trap"
 )
 
 // maxBatch bounds the jobs that one turn of the loop looks at, so that a long run of URLs that
@@ -28,6 +30,19 @@ type engine struct {
 	stale    []string // finished URLs whose links are to be offered again
 	suspects []string // URLs that were open when a process died
 	solo     bool     // suspects are being visited, one at a time
+
+	checks   checkLane
+	sitemaps sitemapLane
+	guard    *trap.Guard
+	session  sessionWatch
+	began    time.Time
+
+	// An update or a rescope may keep the results of earlier passes. A rescope is offline too.
+	updating, offline bool
+	reread            *page.Rules // set if stored pages are to be read again
+	reused, dropped   int
+	unread            store.Group
+	revisit           []string // stored pages that lack content which is now wanted
 
 	pages     int // done or claimed, for the limits
 	hostPages map[string]int
@@ -57,7 +72,7 @@ func newEngine(o Options) (*engine, error) {
 	o.Concurrency = cmp.Or(max(o.Concurrency, 0), 8)
 	o.Intensity = cmp.Or(o.Intensity, 3)
 	o.Robots.Agent = cmp.Or(o.Robots.Agent, "renderscope")
-	return &engine{
+	e := &engine{
 		Options:     o,
 		frontier:    frontier.New(o.File, o.Concurrency, frontier.Interval(o.Intensity)),
 		packer:      packer,
@@ -66,9 +81,18 @@ func newEngine(o Options) (*engine, error) {
 		origins:     map[string]*origin{},
 		hostPages:   map[string]int{},
 		slowed:      map[string]bool{},
-		results:     make(chan func(), o.Concurrency),
+		results:     make(chan func(), o.Concurrency+checkSlots),
 		robotsSlots: make(chan struct{}, maxRobotsFetches),
-	}, nil
+		checks:      newCheckLane(o),
+		sitemaps:    sitemapLane{asked: map[string]bool{}, bodies: map[string][]byte{}},
+		guard:       trap.New(o.KeepParams...),
+		began:       time.Now(),
+		updating:    o.File.Meta().Updating,
+	}
+	if o.File.Meta().Reread {
+		e.reread, err = page.NewRules(o.PageRules)
+	}
+	return e, err
 }
 
 func (e *engine) run(ctx context.Context) error {
@@ -86,10 +110,21 @@ func (e *engine) run(ctx context.Context) error {
 	if err == nil {
 		err = e.reviewStart()
 	}
+	if err == nil && e.updating {
+		e.sweep()
+	}
+	e.conclude()
 	e.setFinished(err == nil)
 	err = cmp.Or(e.File.Commit(), err)
 	e.workers.Wait()
 	return err
+}
+
+// conclude works out what depends on several results, and so on none of their order.
+func (e *engine) conclude() {
+	e.File.NameSitemapLoops()
+	e.followHealth()
+	e.settleIndex()
 }
 
 func (e *engine) loop(ctx context.Context) error {
@@ -110,9 +145,9 @@ func (e *engine) loop(ctx context.Context) error {
 		e.report()
 
 		switch {
-		case e.visiting > 0, !e.stopping && (e.asking > 0 || !wake.IsZero()):
+		case e.visiting > 0, !e.stopping && (e.asking > 0 || e.checks.running > 0 || e.sitemaps.reading || !wake.IsZero()):
 			e.await(ctx, wake)
-		case e.File.Queued() == 0:
+		case e.drained():
 			if !e.nameLoops() {
 				return nil
 			}
@@ -124,11 +159,34 @@ func (e *engine) loop(ctx context.Context) error {
 	}
 }
 
+// drained reports whether nothing is left that this run could do.
+func (e *engine) drained() bool {
+	_, sitemapWaits := e.File.NextSitemap()
+	return e.File.Queued() == 0 && (e.Checker == nil || e.File.Unchecked() == 0) &&
+		(e.Sitemaps.Opener == nil || !sitemapWaits && !e.sitemaps.busy())
+}
+
 // schedule starts every job that may start now, and says when to look again, if time will matter.
 func (e *engine) schedule(now time.Time) time.Time {
 	if e.stopping || e.err != nil {
 		return time.Time{}
 	}
+	e.scheduleSitemap(now)
+	wake := e.scheduleChecks(now)
+	// Which pages have changed is not known until the sitemaps have been read.
+	if e.updating && e.sitemaps.busy() {
+		return wake
+	}
+	if next := e.schedulePages(now); wake.IsZero() || !next.IsZero() && next.Before(wake) {
+		wake = next
+	}
+	if e.sitemaps.more && !e.sitemaps.reading || e.checks.woken {
+		return now
+	}
+	return wake
+}
+
+func (e *engine) schedulePages(now time.Time) time.Time {
 	for range maxBatch {
 		e.nextSuspect()
 		job, ok, wake := e.frontier.Next(now)
@@ -176,8 +234,10 @@ func (e *engine) await(ctx context.Context, wake time.Time) {
 	case <-ctx.Done():
 	}
 	// A result that comes after the end of ctx may have been cut short by it.
-	for apply != nil && ctx.Err() == nil {
-		apply()
+	for left := cap(e.results); apply != nil && ctx.Err() == nil; left-- {
+		if apply(); left == 0 {
+			return
+		}
 		select {
 		case apply = <-e.results:
 		default:
@@ -187,7 +247,7 @@ func (e *engine) await(ctx context.Context, wake time.Time) {
 }
 
 func (e *engine) report() {
-	e.progress.Queued = e.File.Queued()
+	e.progress.Queued, e.progress.Unchecked = e.File.Queued(), e.File.Unchecked()
 	if e.Progress != nil && e.progress != e.reported {
 		e.reported = e.progress
 		e.Progress(e.progress)
@@ -198,6 +258,14 @@ func (e *engine) notice(format string, args ...any) {
 	if e.Notice != nil {
 		e.Notice(fmt.Sprintf(format, args...))
 	}
+}
+
+func (e *engine) warn(format string, args ...any) {
+	if e.Warning == nil {
+		e.notice(format, args...)
+		return
+	}
+	e.Warning(fmt.Sprintf(format, args...))
 }
 
 func (e *engine) fail(err error) { e.err = cmp.Or(e.err, err) }

@@ -2,10 +2,7 @@ package crawl
 
 import (
 	"cmp"
-	"fmt"
-	"net/http"
 
-	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/weburl"
 	"github.com/renderscope/renderscope/scope"
@@ -30,13 +27,13 @@ func (e *engine) accept(o offer) store.Entry {
 	if o.Action == scope.Remove {
 		return store.Entry{}
 	}
+	if o.Start && o.Internal {
+		e.discoverSitemaps(o.url)
+	}
 	old, known := e.File.Lookup(o.url)
 	if !known {
-		if o.Action != scope.Crawl {
-			return e.File.Add(o.url, hostOf(o.url), o.Decision, store.Idle)
-		}
-		entry := e.File.Add(o.url, hostOf(o.url), o.Decision, store.Waiting)
-		e.wake(entry.Host)
+		entry := e.File.Add(o.url, hostOf(o.url), o.Decision, markFor(o.Action))
+		e.wakeFor(entry)
 		return entry
 	}
 	if old.Seen {
@@ -45,17 +42,46 @@ func (e *engine) accept(o offer) store.Entry {
 		}
 	}
 	entry := e.File.Decide(o.url, o.Decision)
+	if old.Seen && old.Action == scope.Check && entry.Action == scope.Crawl {
+		entry = e.withdrawCheck(entry)
+	}
 	switch {
-	case entry.Action != scope.Crawl:
-	case entry.Done:
-		if entry.Depth != old.Depth || entry.Follow != old.Follow || entry.Start != old.Start {
+	case entry.Action == scope.Skip:
+	case entry.Done, entry.Checked && entry.Action == scope.Check:
+		if entry.Depth != old.Depth || entry.Follow != old.Follow || entry.Start != old.Start ||
+			entry.Embedded != old.Embedded || entry.Hops != old.Hops {
 			e.stale = append(e.stale, entry.URL)
 		}
-	case entry.Mark == store.Idle && !entry.Barred:
-		e.File.SetMark(entry.URL, store.Waiting, 0)
-		e.wake(entry.Host)
+	case entry.Mark != store.Idle || entry.Barred:
+	case entry.Action == scope.Check && e.keepCheck(entry):
+		entry, _ = e.File.Lookup(entry.URL)
+	default:
+		entry.Mark = markFor(entry.Action)
+		e.File.SetMark(entry.URL, entry.Mark, 0)
+		e.wakeFor(entry)
 	}
 	return entry
+}
+
+func markFor(action scope.Action) store.Mark {
+	switch action {
+	case scope.Crawl:
+		return store.Waiting
+	case scope.Check:
+		return store.Unchecked
+	default:
+		return store.Idle
+	}
+}
+
+func (e *engine) wakeFor(entry store.Entry) {
+	switch entry.Mark {
+	case store.Waiting:
+		e.wake(entry.Host)
+	case store.Unchecked:
+		e.checks.wake(entry.Host)
+	default:
+	}
 }
 
 // merge joins two decisions for one URL. Apart from Parent, which stays with the first of two equals,
@@ -75,6 +101,7 @@ func merge(a, b store.Decision) store.Decision {
 	best.Internal, best.Start = a.Internal || b.Internal, a.Start || b.Start
 	best.Follow, best.Index = a.Follow || b.Follow, a.Index || b.Index
 	best.FollowRule = min(a.FollowRule, b.FollowRule)
+	best.Embedded, best.Hops = a.Embedded && b.Embedded, min(a.Hops, b.Hops)
 	return best
 }
 
@@ -101,8 +128,12 @@ func sourceRank(source store.Source) int {
 		return 2
 	case store.FromLink:
 		return 3
-	default:
+	case store.FromSitemap:
 		return 4
+	case store.FromResource:
+		return 5
+	default:
+		return 6
 	}
 }
 
@@ -115,65 +146,6 @@ func hostOf(url string) string {
 func (e *engine) wake(host string) {
 	if !e.solo {
 		e.frontier.Wake(host)
-	}
-}
-
-// judgeLinks asks the rules about each link of a page. It runs on any goroutine.
-func judgeLinks(rules *scope.Rules, from string, depth int, links []page.Link) []scope.Decision {
-	decisions := make([]scope.Decision, len(links))
-	for i, link := range links {
-		decisions[i] = rules.Decide(scope.Link{URL: link.URL, From: from, Depth: depth + 1})
-	}
-	return decisions
-}
-
-// acceptLink offers the target of a link. A rule that keeps the link from being followed turns a
-// crawl into a skip, and leaves other actions as they are.
-func (e *engine) acceptLink(from store.Entry, d scope.Decision, noFollowRule string) store.Entry {
-	if noFollowRule != "" && d.Action == scope.Crawl {
-		d = scope.Decision{URL: d.URL, Action: scope.Skip, Internal: d.Internal, Reason: scope.ReasonNoFollow, Rule: noFollowRule}
-	}
-	return e.accept(newOffer(d, from.Depth+1, from.ID, store.FromLink))
-}
-
-// noFollowRule says why the links of a page are not followed, and is empty if they are.
-func noFollowRule(entry store.Entry, result store.Result) string {
-	switch {
-	case result.Status >= http.StatusBadRequest:
-		return fmt.Sprintf("linked from an error page (%d)", result.Status)
-	case result.NoFollowRule != "":
-		return result.NoFollowRule
-	case !entry.Follow:
-		return cmp.Or(entry.FollowRule, entry.Rule, string(scope.ReasonNoFollowRule))
-	default:
-		return ""
-	}
-}
-
-// settle offers the stored links and redirects of stale URLs again, until no decision improves.
-func (e *engine) settle() {
-	for len(e.stale) > 0 {
-		entry, _ := e.File.Lookup(e.stale[0])
-		e.stale = e.stale[1:]
-
-		rule := noFollowRule(entry, e.File.Result(entry.ID))
-		for _, link := range e.File.Edges(entry.ID) {
-			d := e.Rules.Decide(scope.Link{URL: link.Target, From: entry.URL, Depth: entry.Depth + 1, AsSent: true})
-			e.acceptLink(entry, d, cmp.Or(link.NoFollowRule, rule))
-		}
-		for _, hop := range e.File.Hops(entry.ID) {
-			if !hop.RoundTrip {
-				e.accept(e.judgeRedirect([]offer{{entry.URL, entry.Decision}}, hop.Target, true).from(entry.ID))
-			}
-		}
-	}
-}
-
-// reofferAll offers every stored link again, for when the rules have widened.
-func (e *engine) reofferAll() {
-	for entry := range e.File.Finished() {
-		e.stale = append(e.stale, entry.URL)
-		e.settle()
 	}
 }
 

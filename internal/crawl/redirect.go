@@ -60,6 +60,9 @@ func (e *engine) judgeRedirect(chain []offer, location string, asSent bool) offe
 			}
 		}
 	}
+	if link.AsSent == asSent { // A target that undoes our rewriting is the page that was listed.
+		d = e.unlisted(d)
+	}
 	o := newOffer(d, from.Depth, 0, store.FromRedirect)
 	o.Start = from.Start && d.Action == scope.Crawl
 	return o
@@ -67,7 +70,7 @@ func (e *engine) judgeRedirect(chain []offer, location string, asSent bool) offe
 
 // linkingPage is the page whose link led to a URL, through any redirects. It is empty if none did.
 func (e *engine) linkingPage(d store.Decision) string {
-	for range maxRedirects {
+	for hops := 0; d.Parent != 0 && hops < maxRedirects; hops++ {
 		parent, ok := e.File.LookupID(d.Parent)
 		if !ok || d.Source != store.FromRedirect {
 			return parent.URL
@@ -144,7 +147,7 @@ func (e *engine) undoRewrite(id int64) bool {
 	entry, _ := e.File.LookupID(id)
 	redirect := e.File.Result(id).Redirect
 	for _, hop := range e.File.Hops(id) {
-		if hop.Target != redirect {
+		if hop.Target != redirect || !entry.Done {
 			continue
 		}
 		o := e.judgeRedirect([]offer{{entry.URL, entry.Decision}}, hop.Location, true)

@@ -1,11 +1,20 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/linkcheck"
+	"github.com/renderscope/renderscope/internal/sitemap"
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/scope"
 )
+
+// ErrUpdating refuses to rescope a file that holds the results of two passes.
+var ErrUpdating = errors.New("the crawl file is in the middle of an update; finish it with 'renderscope crawl --resume' first")
 
 // Rescoped says what new rules change in a stored crawl.
 type Rescoped struct {
@@ -21,12 +30,116 @@ type Rescoped struct {
 // all else that the caller has not committed. It makes no request, so it uses no Visitor, Fetcher,
 // Checker or Opener.
 func Rescope(ctx context.Context, o Options, change Change, dryRun bool) (Rescoped, error) {
-	return Rescoped{}, errors.ErrUnsupported
+	if o.File.Meta().Updating {
+		return Rescoped{}, errors.Join(ErrUpdating, o.File.Rollback())
+	}
+	o.Notice, o.Progress, o.Adopt = nil, nil, nil
+	o.File.Remember()
+	beginPass(o.File, change, true)
+	result, err := rescope(ctx, o)
+	if err != nil || dryRun {
+		return result, cmp.Or(err, o.File.Rollback())
+	}
+	return result, o.File.Commit()
 }
 
-// Update is Run for a new pass over a stored crawl. It keeps the pages whose sitemap lastmod is
-// unchanged, visits all others, and at the end drops what it did not reach. Run finishes an update
-// that was interrupted.
-func Update(ctx context.Context, o Options, change Change) (Summary, error) {
-	return Summary{}, errors.ErrUnsupported
+func rescope(ctx context.Context, o Options) (Rescoped, error) {
+	e, err := newEngine(o)
+	if err != nil {
+		return Rescoped{}, err
+	}
+	e.offline = true
+	e.seed()
+	for busy := true; busy && e.err == nil; {
+		if ctx.Err() != nil {
+			return Rescoped{}, fmt.Errorf("the file was left as it was: %w", ctx.Err())
+		}
+		busy = e.replaySitemaps() || !e.schedulePages(e.began).IsZero() || e.sitemaps.more || e.demote() || e.nameLoops()
+	}
+	if e.err != nil {
+		return Rescoped{}, e.err
+	}
+	e.judgeQueue()
+	e.sweep()
+	e.conclude()
+	e.setFinished(e.File.Queued() == 0 && e.File.Unchecked() == 0 && len(e.sitemaps.unread) == 0)
+	changes := e.File.Changes(func(url string) bool {
+		d := e.Rules.Decide(scope.Link{URL: url})
+		return d.Action != scope.Remove && d.URL == url
+	})
+	return Rescoped{Changes: changes, Unread: e.unread, Warnings: e.ruleWarnings()}, nil
+}
+
+// replaySitemaps takes the stored entries of the sitemaps that wait, and reports whether any did.
+func (e *engine) replaySitemaps() (some bool) {
+	for ; e.sitemaps.more; some = true {
+		s, ok := e.File.NextSitemap()
+		if e.sitemaps.more = ok; !ok {
+			break
+		}
+		s.Waiting = false
+		e.File.PutSitemap(s)
+		if refusal, _ := e.refuseSitemap(s); refusal.Error != "" {
+			e.File.DropListings(s.ID)
+			e.File.FinishSitemap(s.ID, refusal, sitemap.Report{})
+			continue
+		}
+		if e.reofferSitemap(s, true); s.Status == 0 {
+			e.sitemaps.unread = append(e.sitemaps.unread, s.URL)
+		}
+	}
+	return some
+}
+
+// demote turns the visits of URLs that are now only checked into checks, and reports whether there were
+// any. It comes late because a link can still upgrade them until then.
+func (e *engine) demote() (some bool) {
+	for entry := range e.File.Pending("") {
+		if entry, _ = e.File.Lookup(entry.URL); entry.Mark != store.Unchecked || entry.Stored != store.Crawled {
+			continue
+		}
+		r := e.File.Result(entry.ID)
+		res := linkcheck.Result{Status: r.Status, MIME: r.MIME, Health: healthOf(r.Status, fetch.FaultKind(r.Error))}
+		if r.Status == 0 {
+			res.Fault = &fetch.Fault{Kind: fetch.FaultKind(r.Error), Detail: r.Detail}
+		}
+		for _, hop := range e.File.Hops(entry.ID) {
+			if r.Status/100 == 3 {
+				res.Redirect = hop.Location
+			}
+		}
+		e.storeCheck(entry, res)
+		e.settle()
+		some = true
+	}
+	return some
+}
+
+// judgeQueue bars what a run would bar among the URLs without a result, and queues the rest.
+func (e *engine) judgeQueue() {
+	e.File.RestoreBars(scope.ReasonPrivateAddress)
+	if reason := e.standingBars(); reason != "" {
+		e.File.RestoreBars(reason)
+	}
+	for entry := range e.File.Pending("") {
+		switch {
+		case entry.Mark == store.Claimed:
+			if u := e.open(entry); e.admit(u) {
+				e.close(u)
+			}
+		case entry.Mark == store.Unchecked && e.checks.onSite(entry) && !e.Robots.Ignore:
+			if reason, rule := e.origin(entry.URL).forbids(entry.URL); reason != "" {
+				e.File.Bar(entry.URL, reason, rule)
+			}
+		}
+	}
+	e.File.Unclaim()
+	for _, url := range e.revisit {
+		e.File.Revisit(url)
+	}
+	for _, url := range e.sitemaps.unread {
+		s, _ := e.File.LookupSitemap(url)
+		s.Waiting = true
+		e.File.PutSitemap(s)
+	}
 }

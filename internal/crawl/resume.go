@@ -27,7 +27,10 @@ func (e *engine) restore() {
 		e.progress.Errors += t.Errors
 	}
 	e.solo = true
-	e.File.Requeue()
+	e.progress.Checked = e.File.ChecksDone()
+	e.File.Requeue(e.standingBars())
+	e.restoreGuard()
+	e.sitemaps.more = true
 
 	changed := false
 	var parent store.Entry
@@ -44,25 +47,31 @@ func (e *engine) restore() {
 	if changed {
 		e.reofferAll()
 	}
+	for _, host := range e.File.CheckHosts() {
+		e.checks.wake(host)
+	}
 }
 
 // rejudge asks today's rules about a URL that has not been visited, since a resumed crawl may have a
 // new depth limit or exclusion. It reports whether their answer differs from the stored one.
 func (e *engine) rejudge(entry, parent store.Entry) bool {
 	var o offer
-	if entry.Source == store.FromRedirect {
+	switch {
+	case entry.Source == store.FromResource, entry.Source == store.FromRedirect && parent.Action == scope.Check:
+		o = e.judgeCheck(entry.URL, parent, entry.Source)
+	case entry.Source == store.FromRedirect:
 		o = e.judgeRedirect([]offer{{parent.URL, parent.Decision}}, entry.URL, true).from(parent.ID)
-	} else {
+	default:
 		d := e.Rules.Decide(scope.Link{URL: entry.URL, From: parent.URL, Depth: entry.Depth, Start: entry.Start, AsSent: true})
 		o = newOffer(d, entry.Depth, entry.Parent, entry.Source)
 	}
-	if o.Action == entry.Action && (o.Action == scope.Crawl || o.Rule == entry.Rule) {
+	if o.Action == entry.Action && (o.Action != scope.Skip || o.Rule == entry.Rule) || e.Sitemaps.Only && entry.Action == scope.Crawl && o.Reason == scope.ReasonNotInSitemap {
 		return false
 	}
 	if o.Action == scope.Remove {
 		o.Action = scope.Skip // stored links point at it
 	}
-	if o.Action != scope.Crawl {
+	if o.Action == scope.Skip {
 		e.File.Decide(entry.URL, o.Decision)
 	}
 	// One link does not settle the matter: all of them are offered again.
@@ -100,9 +109,11 @@ func (e *engine) nextSuspect() {
 
 // giveUp records a fault for the unit's next hop without visiting it, and ends the unit.
 func (e *engine) giveUp(u *unit, fault *fetch.Fault) {
-	e.claim(u)
 	h := u.next
-	h.result = &visit.Result{URL: h.url, Fault: fault}
+	if h.result = (&visit.Result{URL: h.url, Fault: fault}); e.haltUpdate(h) {
+		return
+	}
+	e.claim(u)
 	var err error
 	h.content, err = e.packer.Pack(h.result, false)
 	e.fail(err)

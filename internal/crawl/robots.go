@@ -13,6 +13,9 @@ import (
 	"github.com/renderscope/renderscope/scope"
 )
 
+// rulePrivate is the rule of a URL that the private-address guard refuses.
+const rulePrivate = "network.allow_private: false"
+
 const (
 	robotsRedirects  = 5
 	robotsTimeout    = 10 * time.Second
@@ -22,9 +25,11 @@ const (
 // An origin holds what one scheme, host and port says about robots. It is asked once in each run.
 type origin struct {
 	answered bool
-	waiters  []*unit
+	waiters  []func()
 	// rules is nil when there is no file to obey.
 	rules *robots.Rules
+	// sitemaps are those that the file names.
+	sitemaps []string
 	// denial is the rule that forbids everything, because the file could not be read.
 	denial string
 	// silence is the fault of an origin that gave no response at all.
@@ -41,25 +46,38 @@ func (e *engine) admitRobots(u *unit) bool {
 	if e.Robots.Ignore {
 		return true
 	}
-	o := e.origin(u.next)
+	o := e.origin(u.next.url)
+	if !o.answered {
+		o.waiters = append(o.waiters, func() { e.proceed(u) })
+		return false
+	}
+	reason, rule := o.forbids(u.next.url)
 	switch {
-	case !o.answered:
-		o.waiters = append(o.waiters, u)
-	case o.silence != nil && cannotConnect(o.silence):
+	case reason != "":
+		e.refuse(u, reason, rule)
+	case o.silence != nil && !e.offline:
 		// A link to a dead host is a broken link, and no matter for robots.txt.
 		e.giveUp(u, o.silence)
-	case o.denial != "":
-		e.refuse(u, scope.ReasonRobotsUnavailable, o.denial)
-	case o.rules == nil:
-		return true
 	default:
-		verdict := o.rules.Test(u.next.url)
-		if verdict.Allowed {
-			return true
-		}
-		e.refuse(u, scope.ReasonRobots, fmt.Sprintf("robots.txt:%d: %s", verdict.Line, verdict.Text))
+		return true
 	}
 	return false
+}
+
+// forbids says why a URL of an origin that has answered must not be requested, if it must not.
+func (o *origin) forbids(url string) (scope.Reason, string) {
+	switch {
+	case o.silence != nil && o.silence.Kind == fetch.PrivateAddress:
+		return scope.ReasonPrivateAddress, rulePrivate
+	case o.silence != nil && cannotConnect(o.silence):
+	case o.denial != "":
+		return scope.ReasonRobotsUnavailable, o.denial
+	case o.rules != nil:
+		if verdict := o.rules.Test(url); !verdict.Allowed {
+			return scope.ReasonRobots, fmt.Sprintf("robots.txt:%d: %s", verdict.Line, verdict.Text)
+		}
+	}
+	return "", ""
 }
 
 func cannotConnect(fault *fetch.Fault) bool {
@@ -71,21 +89,31 @@ func cannotConnect(fault *fetch.Fault) bool {
 	}
 }
 
-// origin returns the origin of a hop, and has its robots.txt fetched if it is new.
-func (e *engine) origin(h *hop) *origin {
-	name, host := originOf(h.url), h.host
+// origin returns the origin of a URL, and has its robots.txt fetched if it is new. Offline, the stored
+// answer stands, and an origin without one allows everything.
+func (e *engine) origin(url string) *origin {
+	name := originOf(url)
 	if o := e.origins[name]; o != nil {
 		return o
 	}
 	o := &origin{}
 	e.origins[name] = o
+	host, url := hostOf(url), name+"/robots.txt"
+	if e.offline {
+		stored, _ := e.File.Robots(name)
+		resp := fetch.Response{URL: url, Status: stored.Status, Body: stored.Body}
+		if stored.Error != "" {
+			resp.Fault = &fetch.Fault{Kind: fetch.FaultKind(stored.Error)}
+		}
+		*o = readRobots(url, resp, e.Robots.Agent)
+		return o
+	}
 	e.asking++
 
 	fetcher, agent, slots := e.Fetcher, e.Robots.Agent, e.robotsSlots
 	e.tasks = append(e.tasks, func(ctx context.Context) func() {
 		slots <- struct{}{}
 		defer func() { <-slots }()
-		url := name + "/robots.txt"
 		resp, err := fetchRobots(ctx, fetcher, url)
 		answer := readRobots(url, resp, agent)
 		return func() {
@@ -134,7 +162,8 @@ func readRobots(url string, resp fetch.Response, agent string) origin {
 			o.silence = fault
 		}
 	default:
-		o.rules = robots.Parse(resp.Body).For(agent)
+		file := robots.Parse(resp.Body)
+		o.rules, o.sitemaps = file.For(agent), file.Sitemaps()
 	}
 	return o
 }
@@ -152,14 +181,15 @@ func (e *engine) storeRobots(origin string, resp fetch.Response) {
 func (e *engine) applyRobots(o *origin, host string, answer origin) {
 	waiters := o.waiters
 	*o = answer
-	if o.rules != nil {
+	if o.rules != nil && !e.Robots.Ignore {
 		delay, pace := o.rules.CrawlDelay(), e.frontier.Pace(host)
 		if delay > pace.Interval() {
 			e.notice("Rate: one page every %s on %s, as its robots.txt asks (Crawl-delay). If the site is yours, setting robots.obey to false lifts this.", delay, host)
 		}
 		pace.AtLeast(delay)
+		e.checks.frontier.Pace(host).AtLeast(delay)
 	}
-	for _, u := range waiters {
-		e.proceed(u)
+	for _, proceed := range waiters {
+		proceed()
 	}
 }

@@ -21,6 +21,8 @@ const (
 	CauseRobots      Cause = "robots"      // robots.txt forbids it
 	CauseRules       Cause = "rules"       // the scope rules keep it out
 	CauseOtherSite   Cause = "other-site"  // it redirects to another site
+	CauseSitemaps    Cause = "sitemaps"    // only listed pages are wanted, and none is listed
+	CauseDeclined    Cause = "declined"    // an update finds it failing
 	CauseRedirects   Cause = "redirects"   // its redirects never end
 )
 
@@ -44,9 +46,16 @@ func (e *engine) seed() {
 	}{{e.Start, store.FromStart}, {e.Seeds, store.FromSeed}, {e.URLList, store.FromList}} {
 		for _, url := range list.urls {
 			start := list.source == store.FromStart
-			o := newOffer(e.Rules.Decide(scope.Link{URL: url, Start: start}), 0, 0, list.source)
+			d := e.Rules.Decide(scope.Link{URL: url, Start: start})
+			if list.source != store.FromList && e.seedSitemaps(url, d, start || len(e.Start) == 0) {
+				continue
+			}
+			o := newOffer(e.unlisted(d), 0, 0, list.source)
 			o.Start = start
-			e.accept(o)
+			if entry := e.accept(o); entry.Barred && list.source == store.FromList {
+				e.File.Reopen(entry.URL) // No trap holds a listed URL.
+				e.wake(entry.Host)
+			}
 		}
 	}
 	e.settle()
@@ -87,15 +96,18 @@ func (e *engine) leaveStartHost(start string, link scope.Link, d scope.Decision)
 // reviewStart runs when the queue is empty. It returns an error if no start URL could be crawled, and
 // otherwise tells the user of those that could not. Without start URLs, any given URL will do.
 func (e *engine) reviewStart() error {
+	if e.Sitemaps.Only && len(e.URLList) == 0 {
+		return e.reviewSitemaps()
+	}
 	urls := e.Start
-	if len(urls) == 0 {
-		urls = slices.Concat(e.Seeds, e.URLList)
+	if len(urls) == 0 || e.Sitemaps.Only {
+		urls = slices.Concat(e.URLList, e.Seeds)
 	}
 	var failures []*StartError
 	var visited []string
 	for _, url := range urls {
 		chain, failure := e.traceStart(url)
-		if failure == nil && len(e.Start) == 0 {
+		if failure == nil && (len(e.Start) == 0 || e.Sitemaps.Only) {
 			return nil
 		}
 		if failure != nil {
@@ -162,6 +174,9 @@ func (e *engine) whyNotVisited(url string, entry store.Entry) *StartError {
 		return &StartError{Cause: CauseRules, Detail: "the scope rules keep it out (" + why + ")", Remedy: "change that rule, or start at another URL"}
 	}
 	reason, rule := e.File.WhyBarred(entry.ID)
+	if reason == scope.ReasonPrivateAddress {
+		return unreachable(&fetch.Fault{Kind: fetch.PrivateAddress})
+	}
 	if reason != scope.ReasonRobots && reason != scope.ReasonRobotsUnavailable {
 		return nil
 	}

@@ -56,8 +56,14 @@ func (e *engine) take(url string, now time.Time) {
 	if entry.Mark != store.Waiting {
 		return
 	}
+	if e.offline && entry.Stored != store.Crawled {
+		e.File.SetMark(url, store.Claimed, entry.Attempts) // It must not use up a limit before the stored pages.
+		return
+	}
 	if u := e.open(entry); e.admit(u) {
-		e.launch(u, now)
+		if !e.reuse(u) {
+			e.launch(u, now)
+		}
 	} else if entry, _ = e.File.Lookup(url); entry.Mark == store.Waiting {
 		e.File.SetMark(url, store.Claimed, entry.Attempts)
 	}
@@ -72,7 +78,7 @@ func (e *engine) open(entry store.Entry) *unit {
 
 // proceed asks for a turn for the unit's next hop, if that may be visited.
 func (e *engine) proceed(u *unit) {
-	if e.admit(u) {
+	if e.admit(u) && !e.reuse(u) {
 		e.frontier.Hold(u.next.host, u.head.ID, time.Time{})
 	}
 }
@@ -89,6 +95,12 @@ func (e *engine) admit(u *unit) bool {
 	if owner := e.claims[h.url]; owner != nil || entry.Done {
 		return e.admitTaken(u, owner, entry)
 	}
+	if len(u.hops) > 0 && len(h.cookies) == 0 {
+		if _, ok := e.reusable(entry); ok {
+			e.commit(u) // The target is queued, and is kept in its own turn.
+			return false
+		}
+	}
 	if reason, rule := e.limit(h.host); reason != "" {
 		if len(u.hops) == 0 {
 			e.File.BarWaiting(h.host, reason, rule)
@@ -99,6 +111,10 @@ func (e *engine) admit(u *unit) bool {
 	if !e.admitRobots(u) {
 		return false
 	}
+	if verdict := e.judgeTrap(u); verdict.Trapped() {
+		e.refuse(u, scope.ReasonTrap, verdict.Rule())
+		return false
+	}
 	e.claim(u)
 	return true
 }
@@ -107,6 +123,15 @@ func (e *engine) claim(u *unit) {
 	e.claims[u.next.url] = u
 	e.pages++
 	e.hostPages[u.next.host]++
+}
+
+// unclaim undoes claim for a hop that turns out not to be requested.
+func (e *engine) unclaim(u *unit) {
+	if h := u.next; e.claims[h.url] == u && u.lastVisit(h.url) == nil {
+		delete(e.claims, h.url)
+		e.pages--
+		e.hostPages[h.host]--
+	}
 }
 
 // limit names the limit that leaves no room for another page of a host, if there is one.
@@ -185,6 +210,14 @@ func (e *engine) arrive(u *unit, started time.Time) {
 	e.pace(h, started, now)
 	if h.tries < maxTries(h.result.Status, h.result.Fault) {
 		e.frontier.Hold(h.host, u.head.ID, now.Add(retryDelay(h.tries)))
+		return
+	}
+	if e.haltUpdate(h) {
+		return
+	}
+	if fault := h.result.Fault; fault != nil && fault.Kind == fetch.PrivateAddress {
+		e.unclaim(u)
+		e.refuse(u, scope.ReasonPrivateAddress, rulePrivate)
 		return
 	}
 	u.hops, u.next = append(u.hops, h), nil

@@ -30,6 +30,9 @@ type Decision struct {
 	// Parent is the id of the URL that led here, or 0.
 	Parent int64
 	Source Source
+	// Embedded marks a URL to check that pages only embed, and Hops counts the redirects that lead to it.
+	Embedded bool
+	Hops     int
 }
 
 // A Mark is a URL's place in the queue.
@@ -45,6 +48,9 @@ const (
 	Claimed
 	// Started URLs are being visited. Those found on opening a file were open when a process died.
 	Started
+	// Unchecked URLs wait for a status check, and Checking ones are having it.
+	Unchecked
+	Checking
 )
 
 // An Entry is what the engine needs to know of a URL to schedule it.
@@ -54,9 +60,14 @@ type Entry struct {
 	// Host is the name that pacing and limits go by.
 	Host string
 	Decision
-	// Seen says that the decision, and Done that the result, is of the current pass.
-	Seen, Done bool
-	Mark       Mark
+	// Seen says that the decision is of the current pass. Done says that of a visit, and Checked of a
+	// status check.
+	Seen, Done, Checked bool
+	// Stored is the kind of result that an earlier pass left, if this one has none.
+	Stored State
+	// CheckedAt is when a status check last went well, in Unix milliseconds, or 0.
+	CheckedAt int64
+	Mark      Mark
 	// Attempts counts the visits that began with nothing else running, and never ended.
 	Attempts int
 	// Barred is set when robots.txt or a limit keeps the URL from being requested.
@@ -64,13 +75,16 @@ type Entry struct {
 }
 
 const selectEntries = `SELECT id, url, host, action, reason, rule, internal, follow, indexable, follow_rule, start,
-	depth, parent, source, pass = ?1, result_pass = ?1, queue, attempts, bar_reason != '' FROM url_record `
+	depth, parent, source, embedded, hops, pass = ?1, result_pass = ?1 AND result = 'crawled', result_pass = ?1 AND result = 'checked',
+	CASE result_pass WHEN ?1 THEN '' WHEN -1 THEN 'crawled' ELSE result END, checked_at,
+	queue, attempts, bar_reason != '' FROM url_record `
 
 func (e *Entry) fields() []any {
 	// Named types would be scanned through reflection, which is slow.
 	return []any{
 		&e.ID, &e.URL, &e.Host, (*string)(&e.Action), (*string)(&e.Reason), &e.Rule, &e.Internal, &e.Follow, &e.Index, &e.FollowRule, &e.Start,
-		&e.Depth, &e.Parent, (*string)(&e.Source), &e.Seen, &e.Done, (*int)(&e.Mark), &e.Attempts, &e.Barred,
+		&e.Depth, &e.Parent, (*string)(&e.Source), &e.Embedded, &e.Hops, &e.Seen, &e.Done, &e.Checked,
+		(*string)(&e.Stored), &e.CheckedAt, (*int)(&e.Mark), &e.Attempts, &e.Barred,
 	}
 }
 
@@ -95,9 +109,9 @@ func (w *Writer) LookupID(id int64) (Entry, bool) {
 func (w *Writer) Add(url, host string, d Decision, mark Mark) Entry {
 	e := Entry{URL: url, Host: host, Decision: d, Seen: true, Mark: mark}
 	_, e.ID = w.exec(`INSERT INTO url_record (url, host, pass, action, reason, rule, internal, follow, indexable, follow_rule,
-		start, depth, parent, source, queue) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		start, depth, parent, source, embedded, hops, queue) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		url, host, w.meta.Pass, string(d.Action), string(d.Reason), d.Rule, d.Internal, d.Follow, d.Index, d.FollowRule,
-		d.Start, d.Depth, d.Parent, string(d.Source), int(mark))
+		d.Start, d.Depth, d.Parent, string(d.Source), d.Embedded, d.Hops, int(mark))
 	w.moved(Idle, mark)
 	w.entries.put(e)
 	return e
@@ -106,10 +120,14 @@ func (w *Writer) Add(url, host string, d Decision, mark Mark) Entry {
 // Decide replaces the decision for a known URL, in the current pass, and returns its entry.
 func (w *Writer) Decide(url string, d Decision) Entry {
 	e, _ := w.Lookup(url)
+	if !e.Seen && e.Barred {
+		w.exec(`UPDATE url_record SET bar_reason = '', bar_rule = '' WHERE id = ?`, e.ID)
+		e.Barred = false
+	}
 	w.exec(`UPDATE url_record SET pass = ?, action = ?, reason = ?, rule = ?, internal = ?, follow = ?, indexable = ?,
-		follow_rule = ?, start = ?, depth = ?, parent = ?, source = ? WHERE id = ?`,
+		follow_rule = ?, start = ?, depth = ?, parent = ?, source = ?, embedded = ?, hops = ? WHERE id = ?`,
 		w.meta.Pass, string(d.Action), string(d.Reason), d.Rule, d.Internal, d.Follow, d.Index,
-		d.FollowRule, d.Start, d.Depth, d.Parent, string(d.Source), e.ID)
+		d.FollowRule, d.Start, d.Depth, d.Parent, string(d.Source), d.Embedded, d.Hops, e.ID)
 	e.Decision, e.Seen = d, true
 	w.entries.put(e)
 	return e

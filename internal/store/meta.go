@@ -26,6 +26,14 @@ type Meta struct {
 	// Pass numbers the application of the rules, from 1. A URL last decided in an older pass counts
 	// as unseen.
 	Pass int `json:"pass"`
+	// Updating is set while results of older passes await the end of an update. Reread says that the
+	// page rules have changed since they were stored.
+	Updating bool `json:"updating"`
+	Reread   bool `json:"reread"`
+	// KeepParams are those under which the trap guard made its bars.
+	KeepParams []string `json:"keep_params"`
+	// Outdated is why the next update can keep no page, or empty.
+	Outdated string `json:"outdated"`
 }
 
 const selectMeta = `SELECT json_group_object(key, json(value)) FROM meta`

@@ -23,6 +23,12 @@ type Content struct {
 	facts, response, frames []byte
 }
 
+// facts is the stored form of what was read from a page.
+type facts struct {
+	page.Page
+	PDF *visit.PDF `json:"pdf,omitempty"`
+}
+
 // A Packer prepares Content. It is safe for concurrent use, so that the work is spread over the
 // visiting goroutines and kept away from the Writer.
 type Packer struct{ encoder *zstd.Encoder }
@@ -47,7 +53,7 @@ func (p *Packer) Pack(res *visit.Result, keep bool) (Content, error) {
 		c.response = p.encoder.EncodeAll(res.Body, nil)
 	}
 	if res.Page != nil {
-		facts := *res.Page
+		facts := facts{*res.Page, res.PDF}
 		facts.Links, facts.Resources = nil, nil // they have tables of their own
 		if c.facts, err = p.packJSON(facts); err != nil {
 			return c, err
@@ -81,6 +87,12 @@ func (w *Writer) putPage(id int64, res *visit.Result, c Content) {
 	if res.Page != nil && res.Page.LinksCut {
 		notes = append(notes, "too-many-links")
 	}
+	if res.PDF != nil && res.PDF.Problem != nil {
+		notes = append(notes, "pdf-"+string(res.PDF.Problem.Kind))
+	}
+	if res.PDF != nil && res.PDF.TextCut {
+		notes = append(notes, "too-much-text")
+	}
 	var certEnd int64
 	if !res.CertExpiry.IsZero() {
 		certEnd = res.CertExpiry.Unix()
@@ -105,6 +117,8 @@ type Page struct {
 	Frames                           []render.Frame
 	// Facts has its Resources, and leaves its Links to the links view.
 	Facts *page.Page
+	// PDF is set for a PDF, whose Body is not kept.
+	PDF *visit.PDF
 }
 
 // Page returns the stored visit of a URL, and whether there is one.
@@ -125,7 +139,12 @@ func (r *Reader) Page(ctx context.Context, url string) (Page, bool, error) {
 	if !ok {
 		return Page{}, false, err
 	}
-	if err := rec.unpack(&rec.Page); err != nil {
+	decoder, err := newDecoder()
+	if err != nil {
+		return Page{}, false, err
+	}
+	defer decoder.Close()
+	if err := rec.unpack(decoder, &rec.Page); err != nil {
 		return Page{}, false, fmt.Errorf("%s %w: the page %s: %w", r.path, ErrDamaged, url, err)
 	}
 	if rec.certEnd != 0 {
@@ -141,12 +160,11 @@ func (r *Reader) Page(ctx context.Context, url string) (Page, bool, error) {
 // maxUnpacked bounds what one blob may grow to, since a crawl file can come from anyone.
 const maxUnpacked = 1 << 30
 
-func (c Content) unpack(p *Page) error {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxUnpacked))
-	if err != nil {
-		return err
-	}
-	defer decoder.Close()
+func newDecoder() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxUnpacked))
+}
+
+func (c Content) unpack(decoder *zstd.Decoder, p *Page) (err error) {
 	unpackJSON := func(blob []byte, into any) error {
 		text, err := decoder.DecodeAll(blob, nil)
 		if err != nil || len(text) == 0 {
@@ -157,5 +175,42 @@ func (c Content) unpack(p *Page) error {
 	if len(c.response) > 0 {
 		p.Body, err = decoder.DecodeAll(c.response, nil)
 	}
-	return errors.Join(err, json.Unmarshal([]byte(c.headers), &p.Header), unpackJSON(c.facts, &p.Facts), unpackJSON(c.frames, &p.Frames))
+	var f *facts
+	err = errors.Join(err, json.Unmarshal([]byte(c.headers), &p.Header), unpackJSON(c.facts, &f), unpackJSON(c.frames, &p.Frames))
+	if f != nil {
+		p.Facts, p.PDF = &f.Page, f.PDF
+	}
+	return err
+}
+
+// Input returns what a stored page was read from, and whether that is HTML and was kept.
+func (w *Writer) Input(e Entry) (page.Input, bool) {
+	p := w.unpack(`SELECT headers, facts, response, frames FROM page_record WHERE url_id = ?`, e.ID)
+	in := page.Input{URL: e.URL, Header: p.Header, Body: p.Body}
+	for _, f := range p.Frames {
+		in.Frames = append(in.Frames, page.Frame(f))
+	}
+	return in, p.Facts != nil && p.PDF == nil
+}
+
+func (w *Writer) facts(id int64) *page.Page {
+	return w.unpack(`SELECT headers, facts, NULL, NULL FROM page_record WHERE url_id = ?`, id).Facts
+}
+
+func (w *Writer) unpack(query string, id int64) (p Page) {
+	c, ok := first(collect(w, func(c *Content) []any { return []any{&c.headers, &c.facts, &c.response, &c.frames} }, query, id))
+	if !ok {
+		return p
+	}
+	var err error
+	if w.decoder == nil {
+		w.decoder, err = newDecoder()
+	}
+	if err == nil {
+		err = c.unpack(w.decoder, &p)
+	}
+	if err != nil {
+		w.fail(fmt.Errorf("%s %w: a stored page: %w", w.path, ErrDamaged, err))
+	}
+	return p
 }

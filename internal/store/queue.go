@@ -18,19 +18,29 @@ func (w *Writer) SetMark(url string, mark Mark, attempts int) {
 // Queued counts the URLs that are waiting, claimed or started.
 func (w *Writer) Queued() int { return w.queued }
 
+// Unchecked counts the URLs that wait for a status check, or are having it.
+func (w *Writer) Unchecked() int { return w.unchecked }
+
 func (w *Writer) moved(from, to Mark) {
-	if from != Idle {
-		w.queued--
-	}
-	if to != Idle {
-		w.queued++
+	w.count(from, -1)
+	w.count(to, 1)
+}
+
+func (w *Writer) count(mark Mark, n int) {
+	switch {
+	case mark >= Unchecked:
+		w.unchecked += n
+	case mark != Idle:
+		w.queued += n
 	}
 }
 
 // recount catches up after a statement that moved many URLs.
 func (w *Writer) recount() {
 	w.entries = entryCache{}
-	w.queued, _ = first(collect(w, single[int], `SELECT count(*) FROM url_record WHERE queue != 0`))
+	counts, _ := first(collect(w, func(n *[2]int) []any { return []any{&n[0], &n[1]} },
+		`SELECT count(*) FILTER (WHERE queue < 4), count(*) FILTER (WHERE queue >= 4) FROM url_record WHERE queue != 0`))
+	w.queued, w.unchecked = counts[0], counts[1]
 }
 
 // Waiting returns up to n waiting URLs of a host: the shallowest, and of those the oldest.
@@ -68,9 +78,18 @@ func (w *Writer) WhyBarred(id int64) (reason scope.Reason, rule string) {
 	return scope.Reason(bar[0]), bar[1]
 }
 
-// Requeue puts claimed and barred URLs back in the queue, to be judged again by a new run.
-func (w *Writer) Requeue() {
-	w.exec(`UPDATE url_record SET queue = 1, bar_reason = '', bar_rule = '' WHERE queue = 2 OR bar_reason != ''`)
+// Requeue puts claimed and barred URLs, open checks and the sitemaps that gave no answer back in the
+// queue, to be judged again by a new run. Bars with the reason except stay.
+func (w *Writer) Requeue(except scope.Reason) {
+	w.exec(`UPDATE url_record SET queue = iif(action = 'check', 4, 1), bar_reason = '', bar_rule = ''
+		WHERE pass = ? AND (queue IN (2, 5) OR bar_reason NOT IN ('', ?))`, w.meta.Pass, string(except))
+	w.exec(`UPDATE sitemap_record SET waiting = 1 WHERE pass = ? AND (status IN (0, 429) OR status >= 500)`, w.meta.Pass)
+	w.recount()
+}
+
+// Unclaim makes every claimed URL wait again.
+func (w *Writer) Unclaim() {
+	w.exec(`UPDATE url_record SET queue = 1 WHERE queue = 2`)
 	w.recount()
 }
 
@@ -80,7 +99,7 @@ func (w *Writer) Pending(reason scope.Reason) iter.Seq[Entry] {
 	return w.scan(`result_pass != ?1 AND (queue != 0 OR action = 'skip' AND reason = ?3)`, string(reason))
 }
 
-// Finished yields the URLs that have a result in this pass. The Writer may be used meanwhile.
+// Finished yields the URLs that were visited or checked in this pass. The Writer may be used meanwhile.
 func (w *Writer) Finished() iter.Seq[Entry] { return w.scan(`result_pass = ?1`) }
 
 // scan yields the entries of this pass that meet a condition, reading a batch at a time.

@@ -1,10 +1,12 @@
 package store
 
+import "cmp"
+
 // A Hop is one redirect. A URL can have several, if its answer depends on cookies.
 type Hop struct {
 	// Location is the target as the site sent it.
 	Location string
-	// To is the id of the target after rewriting, or 0 if that is not in the inventory. Target is
+	// To is the id of the target after rewriting, 0 if the rules remove it, or Cut. Target is
 	// its URL, and is only read.
 	To     int64
 	Target string
@@ -14,22 +16,31 @@ type Hop struct {
 	RoundTrip bool
 }
 
+// Cut is the target of a hop at which a chain was too long to go on.
+const Cut = -1
+
+// DropHops forgets the redirects of a URL.
+func (w *Writer) DropHops(from int64) { w.exec(`DELETE FROM redirect_record WHERE from_id = ?`, from) }
+
 // PutHop records a redirect of the URL with the id from.
 func (w *Writer) PutHop(from int64, h Hop) {
 	w.exec(`INSERT OR REPLACE INTO redirect_record VALUES (?, ?, ?, ?, ?, ?)`, from, h.Location, h.To, h.Status, h.Kind, h.RoundTrip)
 }
 
-// Hops returns the redirects of a URL whose targets are in the inventory.
+// Hops returns the redirects of a URL.
 func (w *Writer) Hops(from int64) []Hop {
 	return collect(w, func(h *Hop) []any { return []any{&h.Location, &h.To, &h.Target, &h.Status, &h.Kind, &h.RoundTrip} },
-		`SELECT location, to_id, url, r.status, kind, round_trip FROM redirect_record r JOIN url_record ON id = to_id WHERE from_id = ?`, from)
+		`SELECT location, to_id, coalesce(url, ''), r.status, kind, round_trip
+		FROM redirect_record r LEFT JOIN url_record ON id = to_id WHERE from_id = ?`, from)
 }
 
-// Retarget points a hop, and the result of its URL, at another entry.
+// Retarget points a hop at another entry, and the result of its URL if that went by the hop. The entry
+// is empty for a target that the rules remove.
 func (w *Writer) Retarget(from int64, h Hop, to Entry) {
+	w.exec(`UPDATE url_record SET redirect = ? WHERE id = ? AND redirect != '' AND (redirect = ? OR ? = '')`,
+		cmp.Or(to.URL, h.Location), from, h.Target, h.Target)
 	h.To = to.ID
 	w.PutHop(from, h)
-	w.exec(`UPDATE url_record SET redirect = ? WHERE id = ?`, to.URL, from)
 }
 
 // A Relay is a URL that redirects to one that redirects in turn. Every loop is made of them.

@@ -18,17 +18,31 @@ type Result struct {
 	SetsCookies bool
 	MIME        string
 	Title, H1   string
-	Indexed     bool
+	// Canonical is the page's canonical URL as it was written, unless that is its own.
+	Canonical string
+	// Readable marks a page or PDF that could be read. Kept says that the content is stored, and
+	// Searchable that nothing keeps it out of the index.
+	Readable, Kept, Searchable bool
+	// SaysNoIndex and SaysNoFollow are the site's directives, whether or not they are obeyed.
+	SaysNoIndex, SaysNoFollow bool
 	// NoIndexRule and NoFollowRule say what about the page itself keeps it out of the index, or its
 	// links from being followed.
 	NoIndexRule, NoFollowRule string
+	// Health is the verdict on a link to the URL.
+	Health string
+	// Unchanged is only read. It says that a sitemap gives the lastmod that it gave before the visit.
+	Unchanged bool
 }
 
 // Result returns the stored result of a URL.
 func (w *Writer) Result(id int64) Result {
 	r, _ := first(collect(w, func(r *Result) []any {
-		return []any{&r.Status, &r.Error, &r.Detail, &r.Redirect, &r.SetsCookies, &r.MIME, &r.Title, &r.H1, &r.Indexed, &r.NoIndexRule, &r.NoFollowRule}
-	}, `SELECT status, error, error_detail, redirect, sets_cookies, mime, title, h1, searchable, noindex_rule, nofollow_rule
+		return []any{
+			&r.Status, &r.Error, &r.Detail, &r.Redirect, &r.SetsCookies, &r.MIME, &r.Title, &r.H1, &r.Canonical, &r.Readable, &r.Kept, &r.Searchable,
+			&r.SaysNoIndex, &r.SaysNoFollow, &r.NoIndexRule, &r.NoFollowRule, &r.Health, &r.Unchanged,
+		}
+	}, `SELECT status, error, error_detail, redirect, sets_cookies, mime, title, h1, canonical, readable, kept, searchable,
+		says_noindex, says_nofollow, noindex_rule, nofollow_rule, link_health, lastmod != '' AND lastmod = visited_lastmod
 		FROM url_record WHERE id = ?`, id))
 	return r
 }
@@ -36,31 +50,81 @@ func (w *Writer) Result(id int64) Result {
 // Finish marks a known URL as done and takes it out of the queue, dropping any earlier page.
 func (w *Writer) Finish(url string, r Result) Entry {
 	e, _ := w.Lookup(url)
-	w.dropPage(e.ID)
-	w.setResult(e.ID, Crawled, w.meta.Pass, r)
-	w.moved(e.Mark, Idle)
-	e.Done, e.Mark, e.Attempts, e.Barred = true, Idle, 0, false
-	w.entries.put(e)
-	return e
+	w.dropPage(e)
+	return w.setResult(e, Crawled, r, 0)
+}
+
+// Keep marks a URL as done with its stored page. The result may differ from the stored one in what the
+// rules make of the page.
+func (w *Writer) Keep(url string, stored, r Result) Entry {
+	e, _ := w.Lookup(url)
+	if stored.Kept && !r.Kept {
+		w.exec(`UPDATE page_record SET facts = NULL, response = NULL, frames = NULL WHERE url_id = ?`, e.ID)
+	}
+	if stored.Searchable && !r.Searchable {
+		w.unindex(e.ID)
+	}
+	if stored != r {
+		return w.setResult(e, Crawled, r, 0)
+	}
+	return w.renew(e, Crawled)
+}
+
+// renew accepts a stored result in the current pass.
+func (w *Writer) renew(e Entry, state State) Entry {
+	w.exec(`UPDATE url_record SET queue = 0, attempts = 0, result = ?, result_pass = ? WHERE id = ?`, string(state), w.meta.Pass, e.ID)
+	return w.settled(e, state)
 }
 
 // Reopen discards the result of a known URL, and queues it.
 func (w *Writer) Reopen(url string) {
+	w.Discard(url)
+	w.SetMark(url, Waiting, 0)
+}
+
+// Discard takes a known URL out of the queue, and drops its result and any bar.
+func (w *Writer) Discard(url string) Entry {
 	e, _ := w.Lookup(url)
-	w.dropPage(e.ID)
-	w.exec(`DELETE FROM redirect_record WHERE from_id = ?`, e.ID)
-	w.setResult(e.ID, "", 0, Result{})
-	e.Done, e.Barred = false, false
+	w.dropPage(e)
+	w.DropHops(e.ID)
+	return w.setResult(e, "", Result{}, 0)
+}
+
+// Revisit queues a URL that is done. Until the visit its links stand, as those of an earlier pass.
+func (w *Writer) Revisit(url string) {
+	e, _ := w.Lookup(url)
+	w.exec(`UPDATE url_record SET result = '', result_pass = -1, visited_lastmod = '' WHERE id = ?`, e.ID)
+	e.Done, e.Stored = false, Crawled
 	w.entries.put(e)
 	w.SetMark(url, Waiting, 0)
 }
 
-func (w *Writer) setResult(id int64, state State, pass int, r Result) {
-	w.exec(`UPDATE url_record SET queue = 0, attempts = 0, bar_reason = '', bar_rule = '', result = ?, result_pass = ?,
-		status = ?, error = ?, error_detail = ?, redirect = ?, sets_cookies = ?, mime = ?, title = ?, h1 = ?, searchable = ?, indexed_from = id * ?,
-		noindex_rule = ?, nofollow_rule = ? WHERE id = ?`,
-		string(state), pass, r.Status, r.Error, r.Detail, r.Redirect, r.SetsCookies, r.MIME, r.Title, r.H1, r.Indexed, r.Indexed,
-		r.NoIndexRule, r.NoFollowRule, id)
+const setResult = `UPDATE url_record SET result = ?, result_pass = ?, checked_at = ?, status = ?, error = ?, error_detail = ?,
+	redirect = ?, sets_cookies = ?, mime = ?, title = ?, h1 = ?, canonical = ?, readable = ?, kept = ?, searchable = ?, says_noindex = ?,
+	says_nofollow = ?, noindex_rule = ?, nofollow_rule = ?, link_health = ?`
+
+func (r *Result) values(state State, pass int, checkedAt int64) []any {
+	return []any{
+		string(state), pass, checkedAt, r.Status, r.Error, r.Detail, r.Redirect, r.SetsCookies, r.MIME, r.Title, r.H1, r.Canonical,
+		r.Readable, r.Kept, r.Searchable, r.SaysNoIndex, r.SaysNoFollow, r.NoIndexRule, r.NoFollowRule, r.Health,
+	}
+}
+
+func (w *Writer) setResult(e Entry, state State, r Result, checkedAt int64) Entry {
+	pass := w.meta.Pass
+	if state == "" {
+		pass = 0
+	}
+	w.exec(setResult+`, queue = 0, attempts = 0, bar_reason = '', bar_rule = '' WHERE id = ?`, append(r.values(state, pass, checkedAt), e.ID)...)
+	e.CheckedAt, e.Barred = checkedAt, false
+	return w.settled(e, state)
+}
+
+func (w *Writer) settled(e Entry, state State) Entry {
+	w.moved(e.Mark, Idle)
+	e.Done, e.Checked, e.Stored, e.Mark, e.Attempts = state == Crawled, state == Checked, "", Idle, 0
+	w.entries.put(e)
+	return e
 }
 
 // SetError names a fault that was found in a URL after its visit.
@@ -68,45 +132,41 @@ func (w *Writer) SetError(id int64, name, detail string) {
 	w.exec(`UPDATE url_record SET error = ?, error_detail = ? WHERE id = ?`, name, detail, id)
 }
 
-func (w *Writer) dropPage(id int64) {
-	if n, _ := w.exec(`DELETE FROM page_record WHERE url_id = ?`, id); n == 0 {
-		return
+// pageTables lists the tables that hold a visit, each with the column that names its URL.
+func pageTables() [][2]string {
+	return [][2]string{
+		{"page_record", "url_id"}, {"link_record", "from_id"}, {"resource_record", "page_id"},
+		{"request_record", "page_id"}, {"console_record", "page_id"},
 	}
-	w.exec(`DELETE FROM link_record WHERE from_id = ?`, id)
-	w.exec(`DELETE FROM resource_record WHERE page_id = ?`, id)
-	w.exec(`DELETE FROM request_record WHERE page_id = ?`, id)
-	w.exec(`DELETE FROM console_record WHERE page_id = ?`, id)
 }
 
-// An Edge is a link whose target is in the inventory.
-type Edge struct {
-	page.Link
-	// To is the target's id, and Target its URL after rewriting.
-	To     int64
-	Target string
+func (w *Writer) dropPage(e Entry) {
+	if !e.Done && e.Stored != Crawled {
+		return
+	}
+	for _, table := range pageTables() {
+		w.exec(`DELETE FROM `+table[0]+` WHERE `+table[1]+` = ?`, e.ID)
+	}
+	w.exec(`UPDATE url_record SET visited_lastmod = '' WHERE id = ?`, e.ID)
+	w.unindex(e.ID)
 }
 
 // PutPage stores what a visit found, after Finish.
 func (w *Writer) PutPage(id int64, res *visit.Result, content Content, links []Edge) {
 	w.putPage(id, res, content)
-	insert(w, "link_record", id, links, func(args []any, l Edge) []any {
-		if l.URL == l.Target {
-			l.URL = ""
-		}
-		return append(args, l.To, l.URL, l.Text, string(l.SeenIn), string(l.Kind), l.NoFollow, l.NoFollowRule)
-	})
+	w.putLinks(id, links)
 	if res.Page != nil {
-		insert(w, "resource_record", id, res.Page.Resources, func(args []any, r page.Resource) []any {
+		insert(w, "resource_record", id, 0, res.Page.Resources, func(args []any, r page.Resource) []any {
 			return append(args, r.URL, string(r.Type), string(r.SeenIn))
 		})
 	}
 	if res.Snapshot == nil {
 		return
 	}
-	insert(w, "request_record", id, res.Snapshot.Requests, func(args []any, r render.Request) []any {
+	insert(w, "request_record", id, 0, res.Snapshot.Requests, func(args []any, r render.Request) []any {
 		return append(args, r.URL, r.Method, r.Type, r.Status, r.MIME, r.Bytes, r.Size, r.Cached, r.Encoding, r.CacheControl, r.Blocked, r.Rule, r.Error)
 	})
-	insert(w, "console_record", id, res.Snapshot.Console, func(args []any, m render.Message) []any {
+	insert(w, "console_record", id, 0, res.Snapshot.Console, func(args []any, m render.Message) []any {
 		return append(args, m.Uncaught, m.Text, m.URL, m.Line, m.Column)
 	})
 }
@@ -114,22 +174,17 @@ func (w *Writer) PutPage(id int64, res *visit.Result, content Content, links []E
 // insertBatch is how many rows go into one statement.
 const insertBatch = 8
 
-// insert adds rows to a table whose first columns are a page and a position. Values appends the rest.
-func insert[T any](w *Writer, table string, id int64, rows []T, values func([]any, T) []any) {
+// insert adds rows to a table whose first columns are an id and a position, which counts from offset.
+// Values appends the rest.
+func insert[T any](w *Writer, table string, id int64, offset int, rows []T, values func([]any, T) []any) {
 	var args []any
 	for start := 0; start < len(rows); start += insertBatch {
 		batch := rows[start:min(start+insertBatch, len(rows))]
 		args = args[:0]
 		for i, row := range batch {
-			args = values(append(args, id, start+i), row)
+			args = values(append(args, id, offset+start+i), row)
 		}
 		tuple := "(?" + strings.Repeat(",?", len(args)/len(batch)-1) + ")"
 		w.exec("INSERT INTO "+table+" VALUES "+tuple+strings.Repeat(","+tuple, len(batch)-1), args...)
 	}
-}
-
-// Edges returns the stored links of a page, with just their targets and NoFollowRule.
-func (w *Writer) Edges(from int64) []Edge {
-	return collect(w, func(l *Edge) []any { return []any{&l.To, &l.Target, &l.NoFollowRule} },
-		`SELECT to_id, url, l.nofollow_rule FROM link_record l JOIN url_record ON id = to_id WHERE from_id = ? ORDER BY position`, from)
 }

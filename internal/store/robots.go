@@ -20,3 +20,9 @@ func (r *Reader) Robots(ctx context.Context, origin string) (Robots, bool, error
 func (w *Writer) SetRobots(origin string, r Robots) {
 	w.exec(`INSERT OR REPLACE INTO robots_record VALUES (?, ?, ?, ?)`, origin, r.Status, r.Error, r.Body)
 }
+
+// Robots returns the latest answer of an origin, and whether it was asked.
+func (w *Writer) Robots(origin string) (Robots, bool) {
+	return first(collect(w, func(a *Robots) []any { return []any{&a.Status, &a.Error, &a.Body} },
+		`SELECT status, error, body FROM robots_record WHERE origin = ?`, origin))
+}

@@ -26,7 +26,7 @@ CREATE TABLE url_record (
     hops        INTEGER NOT NULL DEFAULT 0,
 
     -- What the sitemaps say in this pass, and what they said when the stored page was visited.
-    listed_pass     INTEGER NOT NULL DEFAULT 0,
+    listed          INTEGER NOT NULL DEFAULT 0,
     lastmod         TEXT NOT NULL DEFAULT '',
     visited_lastmod TEXT NOT NULL DEFAULT '',
 
@@ -48,6 +48,7 @@ CREATE TABLE url_record (
     title         TEXT NOT NULL DEFAULT '',
     h1            TEXT NOT NULL DEFAULT '',
     canonical     TEXT NOT NULL DEFAULT '',
+    readable      INTEGER NOT NULL DEFAULT 0,
     kept          INTEGER NOT NULL DEFAULT 0,
     says_noindex  INTEGER NOT NULL DEFAULT 0,
     says_nofollow INTEGER NOT NULL DEFAULT 0,
@@ -62,6 +63,7 @@ CREATE TABLE url_record (
     indexed_from INTEGER NOT NULL DEFAULT 0,
     indexed      INTEGER AS (indexed_from != 0)
 );
+CREATE INDEX url_stand_in ON url_record (indexed_from) WHERE indexed_from NOT IN (0, id);
 CREATE INDEX url_unchecked ON url_record (host, id) WHERE queue = 4;
 CREATE INDEX url_waiting ON url_record (host, depth, id) WHERE queue = 1;
 
@@ -165,14 +167,15 @@ CREATE TABLE sitemap_record (
     nesting INTEGER NOT NULL,
     hops    INTEGER NOT NULL,
 
-    -- What it held, and in which pass it was read to the end. The report is JSON.
-    read_pass    INTEGER NOT NULL DEFAULT 0,
+    -- It waits until it has been read to the end in this pass. The report is JSON.
+    waiting      INTEGER NOT NULL,
     status       INTEGER NOT NULL DEFAULT 0,
     redirect     TEXT NOT NULL DEFAULT '',
     error        TEXT NOT NULL DEFAULT '',
     error_detail TEXT NOT NULL DEFAULT '',
     report       TEXT NOT NULL DEFAULT '{}'
 );
+CREATE INDEX sitemap_waiting ON sitemap_record (nesting, id) WHERE waiting;
 
 -- The url_id is 0 for a further sitemap, and for a URL that the rules remove.
 CREATE TABLE sitemap_entry (
@@ -197,7 +200,7 @@ SELECT u.url,
        coalesce((SELECT p.url FROM url_record p WHERE p.id = u.parent), '') AS parent,
        coalesce((SELECT p.outcome FROM page_record p WHERE p.url_id = u.id), '') AS outcome,
        coalesce((SELECT p.notes FROM page_record p WHERE p.url_id = u.id), '') AS notes,
-       u.listed_pass = u.pass AS in_sitemap, u.lastmod, u.canonical,
+       u.listed AS in_sitemap, u.lastmod, u.canonical,
        u.id
 FROM url_record u;
 

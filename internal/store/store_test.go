@@ -213,7 +213,9 @@ func putVisit(t *testing.T, w *Writer, keep bool) *visit.Result {
 	check(t, err)
 	content, err := packer.Pack(res, keep)
 	check(t, err)
-	w.PutPage(w.Finish(home, Result{Status: 200, Indexed: keep}).ID, res, content, links)
+	id := w.Finish(home, Result{Status: 200, Kept: keep, Searchable: keep}).ID
+	w.PutPage(id, res, content, links)
+	w.SettleIndex(nil)
 	check(t, w.Commit())
 	return res
 }

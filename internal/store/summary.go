@@ -12,6 +12,10 @@ type Summary struct {
 	// Unchecked counts the URLs that wait for a status check alone.
 	Unchecked int
 	Indexed   int
+	// Broken and Unverified count the checked URLs by their link health.
+	Broken, Unverified int
+	// Sitemaps counts the sitemaps that had entries, and Listed the URLs that they list.
+	Sitemaps, Listed int
 	// Statuses counts crawled URLs by class, such as "2xx", and comes in the order of the classes.
 	Statuses []Count
 	// Errors counts crawled URLs by the name of their fault.
@@ -41,17 +45,20 @@ type Count struct {
 func (r *Reader) Summary(ctx context.Context) (Summary, error) {
 	s, _, err := head(stream(ctx, r, func(s *Summary) []any {
 		return []any{
-			&s.Crawled, &s.Checked, &s.Skipped, &s.Queued, &s.Unchecked, &s.Indexed,
-			&s.Links, &s.RenderedOnly, &s.Timeouts, &s.Requests, &s.ConsoleErrors,
+			&s.Crawled, &s.Checked, &s.Skipped, &s.Queued, &s.Unchecked, &s.Indexed, &s.Broken, &s.Unverified, &s.Listed,
+			&s.Links, &s.RenderedOnly, &s.Timeouts, &s.Requests, &s.ConsoleErrors, &s.Sitemaps,
 		}
 	}, `SELECT * FROM
 		(SELECT count(*) FILTER (WHERE state = 'crawled'), count(*) FILTER (WHERE state = 'checked'),
 			count(*) FILTER (WHERE state = 'skipped'), count(*) FILTER (WHERE state = 'queued'),
-			count(*) FILTER (WHERE action = 'check' AND state = 'queued'), count(*) FILTER (WHERE indexed) FROM urls),
-		(SELECT count(*), count(*) FILTER (WHERE seen_in = 'rendered') FROM link_record),
+			count(*) FILTER (WHERE action = 'check' AND state = 'queued'), count(*) FILTER (WHERE indexed),
+			count(*) FILTER (WHERE state = 'checked' AND link_health = 'broken'),
+			count(*) FILTER (WHERE state = 'checked' AND link_health = 'unverified'), count(*) FILTER (WHERE in_sitemap) FROM urls),
+		(SELECT count(*), count(*) FILTER (WHERE seen_in = 'rendered') FROM link_record WHERE to_id != 0),
 		(SELECT count(*) FROM page_record WHERE outcome = 'timeout'),
 		(SELECT count(*) FROM request_record),
-		(SELECT count(*) FROM console_record)`))
+		(SELECT count(*) FROM console_record),
+		(SELECT count(*) FROM sitemaps WHERE urls + sitemaps > 0)`))
 	if err != nil {
 		return Summary{}, err
 	}

@@ -3,12 +3,16 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
+	"slices"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -26,9 +30,12 @@ type Writer struct {
 	inTx  bool
 	err   error
 
-	meta    Meta
-	entries entryCache
-	queued  int
+	meta            Meta
+	entries         entryCache
+	queued          int
+	unchecked       int
+	rememberedLinks int
+	decoder         *zstd.Decoder // made when a page is first read
 }
 
 // Create starts a crawl file. It fails with ErrExists if the path holds one already.
@@ -130,6 +137,20 @@ func (w *Writer) Commit() error {
 	return w.err
 }
 
+// Rollback drops everything since the last commit.
+func (w *Writer) Rollback() error {
+	if w.inTx && w.err == nil {
+		w.exec("ROLLBACK")
+		w.inTx = w.err != nil
+	}
+	if text, ok := first(collect(w, single[[]byte], selectMeta)); ok {
+		w.meta = Meta{}
+		w.fail(json.Unmarshal(text, &w.meta))
+	}
+	w.recount()
+	return w.Commit()
+}
+
 // Close drops what was not committed, and leaves the crawl as a single file if no reader has it open.
 func (w *Writer) Close() error {
 	if w.lock == nil {
@@ -150,6 +171,9 @@ func (w *Writer) Close() error {
 }
 
 func (w *Writer) disconnect() error {
+	if w.decoder != nil {
+		w.decoder.Close()
+	}
 	var errs []error
 	for _, stmt := range w.stmts {
 		errs = append(errs, stmt.Close())
@@ -224,25 +248,35 @@ func (w *Writer) exec(query string, args ...any) (changed int, id int64) {
 
 // collect reads all rows of a query. Fields names the places in a T that the columns go to.
 func collect[T any](w *Writer, fields func(*T) []any, query string, args ...any) []T {
-	stmt := w.prepared(query)
-	if stmt == nil {
-		return nil
-	}
-	rows, err := stmt.QueryContext(context.Background(), args...)
-	if err != nil {
-		w.fail(err)
-		return nil
-	}
-	defer rows.Close()
-	var all []T
-	for w.err == nil && rows.Next() {
-		all = append(all, *new(T))
-		w.fail(rows.Scan(fields(&all[len(all)-1])...))
-	}
-	if w.fail(rows.Err()); w.err != nil {
+	all := slices.Collect(each(w, fields, query, args...))
+	if w.err != nil {
 		return nil
 	}
 	return all
+}
+
+// each yields the rows of a query. The Writer must not be used meanwhile.
+func each[T any](w *Writer, fields func(*T) []any, query string, args ...any) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		stmt := w.prepared(query)
+		if stmt == nil {
+			return
+		}
+		rows, err := stmt.QueryContext(context.Background(), args...)
+		if err != nil {
+			w.fail(err)
+			return
+		}
+		defer rows.Close()
+		var row T
+		places := fields(&row)
+		for rows.Next() {
+			if w.fail(rows.Scan(places...)); w.err != nil || !yield(row) {
+				return
+			}
+		}
+		w.fail(rows.Err())
+	}
 }
 
 // single is the fields function for a query of one column.

@@ -1,0 +1,92 @@
+package crawl
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/renderscope/renderscope/internal/linkcheck"
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/scope"
+)
+
+// index puts a page into the search index. A variant stands in for its canonical URL if nothing does yet,
+// and settleIndex has the last word on that.
+func (e *engine) index(entry store.Entry, result store.Result, p *page.Page) {
+	if !result.Searchable {
+		return
+	}
+	under := entry
+	if canonical, ok := e.canonicalOf(result); ok && canonical.ID != entry.ID {
+		if under = canonical; under.Done || e.File.IndexedFrom(under.ID) != 0 {
+			return
+		}
+	}
+	e.File.Index(under.ID, entry.ID, p.Rendered.Title, p.Text)
+}
+
+// canonicalOf returns the entry of a page's canonical URL, if that counts and is in the inventory.
+func (e *engine) canonicalOf(result store.Result) (store.Entry, bool) {
+	if !e.UseCanonical || result.Canonical == "" {
+		return store.Entry{}, false
+	}
+	d := e.Rules.Decide(scope.Link{URL: result.Canonical})
+	if d.Action == scope.Remove {
+		return store.Entry{}, false
+	}
+	return e.File.Lookup(d.URL)
+}
+
+// settleIndex indexes each group of variants once. That is under the URL at which their canonicals end,
+// unless that has failed or must not be indexed. If it has no words of its own, those of the variant
+// with the shortest URL stand for it.
+func (e *engine) settleIndex() {
+	wanted := map[int64]int64{}
+	var variants []string
+	if e.UseCanonical {
+		variants = e.File.Variants()
+	}
+	slices.SortFunc(variants, shortestFirst)
+	settled := map[int64]bool{}
+	for _, url := range variants {
+		variant, _ := e.File.Lookup(url)
+		root := e.canonicalRoot(variant)
+		if root.ID == variant.ID {
+			continue
+		}
+		wanted[variant.ID] = 0
+		if settled[root.ID] {
+			continue
+		}
+		settled[root.ID] = true
+		switch result := e.File.Result(root.ID); {
+		case result.Searchable:
+		case root.Done, root.Stored == store.Crawled, result.Health == string(linkcheck.Broken):
+			wanted[variant.ID] = variant.ID
+		default:
+			wanted[root.ID] = variant.ID
+		}
+	}
+	e.File.SettleIndex(wanted)
+}
+
+// canonicalRoot follows canonicals and the site's redirects to their end. A ring ends at its shortest URL.
+func (e *engine) canonicalRoot(entry store.Entry) store.Entry {
+	var path []store.Entry
+	for {
+		if i := slices.IndexFunc(path, func(past store.Entry) bool { return past.ID == entry.ID }); i >= 0 {
+			return slices.MinFunc(path[i:], func(a, b store.Entry) int { return shortestFirst(a.URL, b.URL) })
+		}
+		result := e.File.Result(entry.ID)
+		next, ok := e.canonicalOf(result)
+		if result.Redirect != "" && entry.Action == scope.Crawl {
+			next, ok = e.File.Lookup(result.Redirect)
+		}
+		if !ok || len(path) >= maxRedirects {
+			return entry
+		}
+		path, entry = append(path, entry), next
+	}
+}
+
+func shortestFirst(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

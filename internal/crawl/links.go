@@ -1,0 +1,113 @@
+package crawl
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/scope"
+)
+
+// judgeLinks asks the rules about each link of a page. It runs on any goroutine.
+func judgeLinks(rules *scope.Rules, from string, depth int, links []page.Link) []scope.Decision {
+	decisions := make([]scope.Decision, len(links))
+	for i, link := range links {
+		decisions[i] = rules.Decide(scope.Link{URL: link.URL, From: from, Depth: depth + 1})
+	}
+	return decisions
+}
+
+// acceptLinks offers the targets of a page's links, and returns those to store: all that some rules
+// could let into the inventory.
+func (e *engine) acceptLinks(from store.Entry, result store.Result, links []page.Link, decisions []scope.Decision) []store.Edge {
+	rule := noFollowRule(from, result)
+	edges := make([]store.Edge, 0, len(links))
+	for i, link := range links {
+		if d := decisions[i]; d.Reason != scope.ReasonScheme && d.Reason != scope.ReasonInvalidURL {
+			to := e.acceptLink(from, d, cmp.Or(link.NoFollowRule, rule))
+			edges = append(edges, store.Edge{Link: link, To: to.ID, Target: to.URL})
+		}
+	}
+	return edges
+}
+
+// acceptLink offers the target of a link. A rule that keeps the link from being followed turns a
+// crawl into a skip, and leaves other actions as they are.
+func (e *engine) acceptLink(from store.Entry, d scope.Decision, noFollowRule string) store.Entry {
+	if d = e.unlisted(d); noFollowRule != "" && d.Action == scope.Crawl {
+		d = skip(d, scope.ReasonNoFollow, noFollowRule)
+	}
+	return e.accept(newOffer(d, from.Depth+1, from.ID, store.FromLink))
+}
+
+func skip(d scope.Decision, reason scope.Reason, rule string) scope.Decision {
+	return scope.Decision{URL: d.URL, Action: scope.Skip, Internal: d.Internal, Reason: reason, Rule: rule}
+}
+
+// noFollowRule says why the links of a page are not followed, and is empty if they are.
+func noFollowRule(entry store.Entry, result store.Result) string {
+	switch {
+	case result.Status >= http.StatusBadRequest:
+		return fmt.Sprintf("linked from an error page (%d)", result.Status)
+	case result.NoFollowRule != "":
+		return result.NoFollowRule
+	case !entry.Follow:
+		return cmp.Or(entry.FollowRule, entry.Rule, string(scope.ReasonNoFollowRule))
+	default:
+		return ""
+	}
+}
+
+// settle offers again what stale URLs lead to, until no decision improves.
+func (e *engine) settle() {
+	for len(e.stale) > 0 {
+		entry, _ := e.File.Lookup(e.stale[0])
+		e.stale = e.stale[1:]
+		switch {
+		case entry.Checked:
+			for _, hop := range e.File.Hops(entry.ID) {
+				if to := e.acceptCheckHop(entry, hop.Location); to.ID != hop.To {
+					e.File.Retarget(entry.ID, hop, to)
+				}
+			}
+		case entry.Done:
+			e.reofferPage(entry, e.File.Result(entry.ID))
+			for _, hop := range e.File.Hops(entry.ID) {
+				if hop.Target != "" && !hop.RoundTrip {
+					e.accept(e.judgeRedirect([]offer{{entry.URL, entry.Decision}}, hop.Target, true).from(entry.ID))
+				}
+			}
+		}
+	}
+}
+
+// reofferPage offers the stored links and resources of a page, and points each link at the target that
+// today's rules give it.
+func (e *engine) reofferPage(entry store.Entry, result store.Result) {
+	rule := noFollowRule(entry, result)
+	for i, link := range e.File.Edges(entry.ID) {
+		d := e.Rules.Decide(scope.Link{URL: link.URL, From: entry.URL, Depth: entry.Depth + 1})
+		if to := e.acceptLink(entry, d, cmp.Or(link.NoFollowRule, rule)); to.ID != link.To {
+			link.To, link.Target = to.ID, to.URL
+			e.File.Relink(entry.ID, i, link)
+		}
+	}
+	if e.CheckResources {
+		for _, url := range e.File.Resources(entry.ID) {
+			e.acceptResource(entry, url)
+		}
+	}
+}
+
+// reofferAll offers every stored link and sitemap entry again, for when the rules have widened.
+func (e *engine) reofferAll() {
+	for _, s := range e.File.Sitemaps() {
+		e.reofferSitemap(s, true)
+	}
+	for entry := range e.File.Finished() {
+		e.stale = append(e.stale, entry.URL)
+		e.settle()
+	}
+}

@@ -1,0 +1,220 @@
+package crawl
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/sitemap"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/scope"
+)
+
+const (
+	sitemapBatch = 1000
+	// A sitemap has sitemapPatience to begin its answer, and sitemapTimeout to end it.
+	sitemapPatience = 30 * time.Second
+	sitemapTimeout  = 10 * time.Minute
+)
+
+// The errors of a sitemap, beside the faults of fetching and reading it and the reasons to skip it.
+const (
+	faultTooDeep = "too-deep"
+	faultStatus  = "status"
+)
+
+// scheduleSitemap starts on the next sitemap, if none is being read.
+func (e *engine) scheduleSitemap(now time.Time) {
+	lane := &e.sitemaps
+	for lane.more && !lane.reading {
+		s, ok := e.File.NextSitemap()
+		if lane.more = ok && e.Sitemaps.Opener != nil; !lane.more {
+			return
+		}
+		refusal, pending := e.refuseSitemap(s)
+		switch {
+		case pending != nil:
+			lane.reading = true
+			pending.waiters = append(pending.waiters, func() { lane.reading = false })
+		case refusal.Error != "":
+			e.File.DropListings(s.ID)
+			e.File.FinishSitemap(s.ID, refusal, sitemap.Report{})
+		default:
+			e.launchSitemap(s, now)
+		}
+	}
+}
+
+// refuseSitemap says why a sitemap is not to be requested, or which origin has yet to say.
+func (e *engine) refuseSitemap(s store.Sitemap) (refusal store.SitemapResult, pending *origin) {
+	d := e.Rules.Decide(scope.Link{URL: s.URL, AsSent: true})
+	switch {
+	case s.Nesting > maxSitemapNesting:
+		return store.SitemapResult{Error: faultTooDeep, Detail: fmt.Sprintf("sitemaps are read to a nesting of %d", maxSitemapNesting)}, nil
+	case s.Hops > maxSitemapRedirects:
+		return store.SitemapResult{Error: faultTooDeep, Detail: fmt.Sprintf("more than %d redirects lead to it", maxSitemapRedirects)}, nil
+	case d.Action == scope.Remove, d.Reason == scope.ReasonExcluded, d.Reason == scope.ReasonLogout, d.Reason == scope.ReasonURLTooLong:
+		return store.SitemapResult{Error: string(d.Reason), Detail: d.Rule}, nil
+	case !d.Internal || e.Robots.Ignore:
+		return refusal, nil
+	}
+	o := e.origin(s.URL)
+	if !o.answered {
+		return refusal, o
+	}
+	reason, rule := o.forbids(s.URL)
+	return store.SitemapResult{Error: string(reason), Detail: rule}, nil
+}
+
+// A sitemapRead is the reading of one sitemap, off the engine's goroutine.
+type sitemapRead struct {
+	url    string
+	opener Opener
+	body   []byte // if a visit has it already
+	// deliver hands entries to the engine, and returns when it has stored them.
+	deliver func(position int, entries []sitemap.Entry) error
+
+	result store.SitemapResult
+	report sitemap.Report
+}
+
+func (e *engine) launchSitemap(s store.Sitemap, now time.Time) {
+	e.sitemaps.reading = true
+	read := &sitemapRead{url: s.URL, opener: e.Sitemaps.Opener, body: e.sitemaps.bodies[s.URL]}
+	delete(e.sitemaps.bodies, s.URL)
+	var wait time.Duration
+	if read.body == nil {
+		pace := e.checks.frontier.Pace(hostOf(s.URL))
+		wait = max(pace.Ready().Sub(now), 0)
+		pace.Start(now.Add(wait))
+	}
+	e.tasks = append(e.tasks, func(ctx context.Context) func() {
+		read.deliver = func(position int, entries []sitemap.Entry) error {
+			return e.handOver(ctx, func() { e.storeListings(s.URL, position, entries) })
+		}
+		err := read.run(ctx, wait)
+		return func() {
+			e.sitemaps.reading = false
+			if e.fail(err); err == nil {
+				e.finishSitemap(read)
+			}
+		}
+	})
+}
+
+// handOver has the engine's goroutine apply something, and waits until it has.
+func (e *engine) handOver(ctx context.Context, apply func()) error {
+	done := make(chan struct{})
+	select {
+	case e.results <- func() { apply(); close(done) }:
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (r *sitemapRead) run(ctx context.Context, wait time.Duration) error {
+	if r.body != nil {
+		r.result.Status = http.StatusOK
+		return r.read(bytes.NewReader(r.body))
+	}
+	for tries := 1; ; tries++ {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		resp, err := r.request(ctx)
+		if err != nil || r.result.Error == "" || resp.Status/100 == 2 || tries >= min(maxTries(resp.Status, resp.Fault), checkTries) {
+			return err
+		}
+		asked, _ := fetch.RetryAfter(resp.Header, time.Now())
+		wait = max(retryDelay(tries), min(asked, maxCheckWait))
+	}
+}
+
+func (r *sitemapRead) request(ctx context.Context) (fetch.Response, error) {
+	r.result = store.SitemapResult{}
+	requestCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	patience := time.AfterFunc(sitemapPatience, cancel)
+	stream, err := r.opener.Open(requestCtx, fetch.Request{URL: r.url, Timeout: sitemapTimeout, MaxSize: sitemap.MaxBytes + 1}, 0)
+	if patience.Stop(); err != nil {
+		r.result.Error, r.result.Detail = string(fetch.Timeout), fmt.Sprintf("no answer in %s", sitemapPatience)
+		return fetch.Response{}, ctx.Err()
+	}
+	defer stream.Close()
+	switch r.result.Status = stream.Status; {
+	case stream.Location != "":
+		r.result.Redirect = stream.Location
+	case stream.Fault != nil:
+		r.result.Error, r.result.Detail = string(stream.Fault.Kind), stream.Fault.Detail
+	case stream.Status/100 != 2:
+		r.result.Error, r.result.Detail = faultStatus, fmt.Sprintf("it answered %d", stream.Status)
+	default:
+		err = r.read(stream)
+	}
+	return stream.Response, err
+}
+
+func (r *sitemapRead) read(body io.Reader) (err error) {
+	var batch []sitemap.Entry
+	position := 0
+	flush := func() error {
+		err := r.deliver(position, batch)
+		position, batch = position+len(batch), nil
+		return err
+	}
+	r.report, err = sitemap.Read(body, r.url, func(entry sitemap.Entry) error {
+		if batch = append(batch, entry); len(batch) < sitemapBatch {
+			return nil
+		}
+		return flush()
+	})
+	if faults := r.report.Faults; len(faults) > 0 {
+		last := faults[len(faults)-1] // One that ended the reading comes last.
+		r.result.Error, r.result.Detail = string(last.Kind), last.Detail
+	} else if n := r.report.BadURLCount; n > 0 {
+		bad := r.report.BadURLs[0]
+		r.result.Error, r.result.Detail = "bad-url", fmt.Sprintf("line %d: %s (%d such entries)", bad.Line, bad.Reason, n)
+	}
+	if err != nil {
+		return err
+	}
+	return flush()
+}
+
+func (e *engine) storeListings(url string, position int, entries []sitemap.Entry) {
+	s, _ := e.File.LookupSitemap(url)
+	if position == 0 {
+		e.File.DropListings(s.ID)
+	}
+	listings := make([]store.Listing, len(entries))
+	for i, entry := range entries {
+		listings[i] = store.Listing{Entry: entry, To: e.acceptListing(s, entry)}
+	}
+	e.File.PutListings(s.ID, position, listings)
+	e.settle()
+}
+
+func (e *engine) finishSitemap(read *sitemapRead) {
+	s, _ := e.File.LookupSitemap(read.url)
+	s.SitemapResult = read.result
+	e.File.FinishSitemap(s.ID, read.result, read.report)
+	switch status := s.Status; {
+	case status/100 == 2:
+		return
+	case status != 0 && status != http.StatusTooManyRequests && status < http.StatusInternalServerError:
+		e.File.DropListings(s.ID)
+	}
+	// A passing failure leaves the earlier entries, so that an update does not drop their pages.
+	e.reofferSitemap(s, false)
+}

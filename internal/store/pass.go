@@ -1,0 +1,46 @@
+package store
+
+import "strconv"
+
+// BeginPass starts a new application of the rules: every URL and sitemap counts as unseen, and the
+// queue is empty. Results stay until they are replaced, or until Sweep. With outdated, none of them
+// will count as unchanged or as recently checked.
+func (w *Writer) BeginPass(outdated bool) {
+	w.exec(`UPDATE url_record SET queue = 0, listed = 0, lastmod = '', checked_at = iif(?1, 0, checked_at),
+		visited_lastmod = CASE WHEN ?1 THEN '' WHEN visited_lastmod = '' AND result_pass = ?2 THEN lastmod ELSE visited_lastmod END`,
+		outdated, w.meta.Pass)
+	w.exec(`UPDATE sitemap_record SET waiting = 0`)
+	meta := w.meta
+	meta.Pass++
+	w.SetMeta(meta)
+	w.recount()
+}
+
+// Sweep ends a pass. It drops the URLs and sitemaps that the pass did not see, and the results that it
+// did not accept. It returns how many of those were visits. SettleIndex must follow.
+func (w *Writer) Sweep() (pages int) {
+	pass := strconv.Itoa(w.meta.Pass)
+	unseen := `pass != ` + pass
+	// A page that waits for Revisit has the result_pass -1.
+	outdated := `(` + unseen + ` OR result_pass NOT IN (0, ` + pass + `) AND NOT (result_pass = -1 AND queue != 0))`
+	pages, _ = first(collect(w, single[int], `SELECT count(*) FROM url_record WHERE result = 'crawled' AND `+outdated))
+
+	for _, table := range append(pageTables(), [2]string{"redirect_record", "from_id"}) {
+		w.exec(`DELETE FROM ` + table[0] + ` WHERE ` + table[1] + ` IN (SELECT id FROM url_record WHERE ` + outdated + `)`)
+	}
+	w.exec(setResult+`, visited_lastmod = '' WHERE `+outdated, new(Result).values("", 0, 0)...)
+	w.exec(`DELETE FROM sitemap_entry WHERE sitemap_id IN (SELECT id FROM sitemap_record WHERE ` + unseen + `)`)
+	w.exec(`DELETE FROM sitemap_record WHERE ` + unseen)
+
+	// SQLite uses an id again, so nothing may go on pointing at one that is freed.
+	gone := `IN (SELECT id FROM url_record WHERE ` + unseen + `)`
+	if _, some := first(collect(w, single[int64], `SELECT id FROM url_record WHERE `+unseen+` LIMIT 1`)); some {
+		w.exec(`DELETE FROM search_index WHERE rowid ` + gone)
+		w.exec(`UPDATE link_record SET href = iif(href = '', (SELECT url FROM url_record WHERE id = to_id), href), to_id = 0 WHERE to_id ` + gone)
+		w.exec(`UPDATE redirect_record SET to_id = 0 WHERE to_id ` + gone)
+		w.exec(`UPDATE sitemap_entry SET url_id = 0 WHERE url_id ` + gone)
+		w.exec(`DELETE FROM url_record WHERE ` + unseen)
+	}
+	w.recount()
+	return pages
+}
