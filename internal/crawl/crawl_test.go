@@ -33,7 +33,7 @@ func TestCrawlRequestsEachAllowedPageOnce(t *testing.T) {
 	equal(t, r.row(site+"/from-leaf").Rule, "scope.no_follow: /leaf")
 	equal(t, []string{r.row(site + "/secret").Title, r.row(site + "/quiet").Title}, []string{"", "Title"})
 	equal(t, []int{summary.Crawled, summary.Indexed, summary.Unchecked}, []int{7, 4, 1})
-	equal(t, last, Progress{Done: 7, Errors: 1, Visited: 7})
+	equal(t, last, Progress{Done: 7, Errors: 1, Visited: 7, Unchecked: 1})
 	r.wantNotice("--intensity")
 }
 

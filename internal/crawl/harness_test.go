@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/testsite"
@@ -54,6 +55,7 @@ type rig struct {
 	t       tester
 	path    string
 	scope   scope.Options
+	client  *fetch.Client
 	created bool
 	notices []string
 }
@@ -77,10 +79,19 @@ func (r *rig) connect(t *testing.T, connectTo ...string) {
 	client, err := fetch.New(fetch.Options{Start: r.Start, ConnectTo: connectTo})
 	check(t, err)
 	t.Cleanup(client.Close)
-	rules, err := page.NewRules(page.Options{})
-	check(t, err)
-	r.Visitor, r.Fetcher, r.Robots.Ignore = visit.NewLocal(client, nil, rules), client, false
+	r.client, r.Fetcher, r.Robots.Ignore = client, client, false
+	r.usePageRules(page.Options{})
 }
+
+func (r *rig) usePageRules(o page.Options) {
+	rules, err := page.NewRules(o)
+	check(r.t, err)
+	r.PageRules, r.Visitor = o, visit.NewLocal(r.client, nil, rules)
+}
+
+// withChecks and withSitemaps turn on the other lanes of a connected rig.
+func (r *rig) withChecks()   { r.Checker, r.CheckResources = linkcheck.New(r.client), true }
+func (r *rig) withSitemaps() { r.Sitemaps = Sitemaps{Opener: r.client, Discover: true} }
 
 func (r *rig) open() *store.Writer {
 	open := store.Resume
@@ -99,6 +110,7 @@ func (r *rig) open() *store.Writer {
 func (r *rig) options() Options {
 	o := r.Options
 	r.scope.Start, r.scope.URLList = entries(o.Start...), entries(o.URLList...)
+	r.scope.Seeds = entries(o.Seeds...)
 	var err error
 	o.Rules, err = scope.New(r.scope)
 	check(r.t, err)
@@ -118,6 +130,44 @@ func (r *rig) run() Summary {
 	summary, err := r.try(context.Background())
 	check(r.t, err)
 	return summary
+}
+
+func (r *rig) tryUpdate(ctx context.Context, change Change) (Summary, error) {
+	o := r.options()
+	defer func() { check(r.t, o.File.Close()) }()
+	return Update(ctx, o, change)
+}
+
+func (r *rig) update(change Change) Summary {
+	r.t.Helper()
+	summary, err := r.tryUpdate(context.Background(), change)
+	check(r.t, err)
+	return summary
+}
+
+// rescope takes the network away, so that any use of it panics.
+func (r *rig) rescope(change Change, dryRun bool) Rescoped {
+	r.t.Helper()
+	o := r.options()
+	defer func() { check(r.t, o.File.Close()) }()
+	o.Visitor, o.Fetcher, o.Checker, o.Sitemaps.Opener = nil, nil, nil, nil
+	result, err := Rescope(context.Background(), o, change, dryRun)
+	check(r.t, err)
+	return result
+}
+
+// search returns the sorted URLs and titles that a query finds.
+func (r *rig) search(query string) (found []string) {
+	file, err := store.Open(context.Background(), r.path)
+	check(r.t, err)
+	defer file.Close()
+	hits, _, err := file.Search(context.Background(), query, 0)
+	check(r.t, err)
+	for _, hit := range hits {
+		found = append(found, strings.TrimPrefix(hit.URL, site)+" "+hit.Title)
+	}
+	slices.Sort(found)
+	return found
 }
 
 func (r *rig) wantNotice(part string) {
@@ -148,6 +198,8 @@ func (r *rig) wantURLs(want ...string) {
 		switch u.State {
 		case store.Crawled:
 			return fmt.Sprintln(u.URL, u.Depth, u.Status, u.Redirect, u.Error)
+		case store.Checked:
+			return fmt.Sprintln(u.URL, u.Depth, u.Status, u.Redirect, u.Error, u.LinkHealth)
 		case store.Skipped:
 			return fmt.Sprintln(u.URL, u.Depth, u.Reason)
 		default:
@@ -183,6 +235,20 @@ func linksTo(hrefs ...string) string {
 		html += `<a href="` + href + `">link</a>`
 	}
 	return html
+}
+
+// urlset is a sitemap of paths on the site, each with a lastmod after any space.
+func urlset(paths ...string) string {
+	var xml strings.Builder
+	for _, entry := range paths {
+		path, lastMod, _ := strings.Cut(entry, " ")
+		fmt.Fprintf(&xml, "<url><loc>%s%s</loc><lastmod>%s</lastmod></url>", site, path, lastMod)
+	}
+	return `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + xml.String() + "</urlset>"
+}
+
+func sitemapIndex(paths ...string) string {
+	return strings.NewReplacer("urlset", "sitemapindex", "url>", "sitemap>").Replace(urlset(paths...))
 }
 
 // visitor makes a function of a URL without the site's origin into a Visitor.

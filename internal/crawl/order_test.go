@@ -7,7 +7,6 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -81,16 +80,25 @@ func (r *rig) dump() []string {
 		}),
 		table(r, (*store.Reader).Links, func(l store.Link) string { return fmt.Sprintf("%+v", l) }),
 		table(r, (*store.Reader).Redirects, func(h store.Redirect) string { return fmt.Sprintf("%+v", h) }),
+		table(r, (*store.Reader).Sitemaps, func(s store.Sitemap) string {
+			s.ID = 0
+			return fmt.Sprintf("%+v", s)
+		}),
+		r.search("words"),
 	)
 }
 
-// forEachWeb runs a test on seeded webs, on synctest's clock. RENDERSCOPE_TEST_WEBS sets how many.
-func forEachWeb(t *testing.T, test func(t *testing.T, w web, want []string)) {
-	count, err := strconv.Atoi(os.Getenv("RENDERSCOPE_TEST_WEBS"))
-	if err != nil {
-		count = 15
+// webCount is how many seeded sites each property is tried on. RENDERSCOPE_TEST_WEBS sets it.
+func webCount() uint64 {
+	if count, err := strconv.ParseUint(os.Getenv("RENDERSCOPE_TEST_WEBS"), 10, 32); err == nil {
+		return count
 	}
-	for seed := range uint64(count) {
+	return 15
+}
+
+// forEachWeb runs a test on seeded webs, on synctest's clock.
+func forEachWeb(t *testing.T, test func(t *testing.T, w web, want []string)) {
+	for seed := range webCount() {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				w := newWeb(seed)
@@ -145,35 +153,4 @@ func TestResumeEqualsAnUnbrokenRun(t *testing.T) {
 		r.run()
 		equal(t, r.dump(), want)
 	})
-}
-
-// BenchmarkEngine crawls a site of b.N pages with 20 links each, half of them scattered over the
-// whole site. The visits cost nothing, so this is the most that one engine can take.
-func BenchmarkEngine(b *testing.B) {
-	body := []byte(linksTo(slices.Repeat([]string{"/page"}, 20)...))
-	r := newRig(b, b.TempDir(), visitor(func(_ context.Context, path string) *visit.Result {
-		n, _ := strconv.Atoi(path[1:])
-		rnd := rand.New(rand.NewPCG(uint64(n), 0))
-		var links []string
-		for i := range 10 {
-			links = append(links, "/"+strconv.Itoa((n*10+i)%b.N), "/"+strconv.Itoa(rnd.IntN(b.N)))
-		}
-		res := pageWith(links...)
-		res.Body = body
-		return res
-	}))
-	r.Start, r.Concurrency = []string{site + "/0"}, 64
-	var peak uint64
-	var sampled time.Time
-	r.Progress = func(Progress) {
-		if time.Since(sampled) > time.Second {
-			var stats runtime.MemStats
-			runtime.ReadMemStats(&stats)
-			peak, sampled = max(peak, stats.HeapInuse), time.Now()
-		}
-	}
-	b.ResetTimer()
-	equal(b, r.run().Crawled, b.N)
-	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "pages/s")
-	b.ReportMetric(float64(peak)/1e6, "heap-MB")
 }

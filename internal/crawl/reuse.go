@@ -128,6 +128,7 @@ func (e *engine) readAgain(entry store.Entry, stored store.Result) *page.Page {
 	}
 	if !stored.Kept {
 		e.unread.Add(entry.URL)
+		e.File.Outdate(entry.ID)
 	} else if in, ok := e.File.Input(entry); ok {
 		return e.reread.Extract(in)
 	}

@@ -90,10 +90,16 @@ func (w *Writer) Discard(url string) Entry {
 	return w.setResult(e, "", Result{}, 0)
 }
 
-// Revisit queues a URL that is done. Until the visit its links stand, as those of an earlier pass.
+// Outdate keeps a stored page from counting as unchanged until it has been visited again.
+func (w *Writer) Outdate(id int64) {
+	w.exec(`UPDATE url_record SET visited_lastmod = 'outdated' WHERE id = ?`, id)
+}
+
+// Revisit queues a URL that is done and lacks its content, and forgets the rule that dropped that.
+// Until the visit its links stand, as those of an earlier pass.
 func (w *Writer) Revisit(url string) {
 	e, _ := w.Lookup(url)
-	w.exec(`UPDATE url_record SET result = '', result_pass = -1, visited_lastmod = '' WHERE id = ?`, e.ID)
+	w.exec(`UPDATE url_record SET result = '', result_pass = -1, noindex_rule = '', visited_lastmod = '' WHERE id = ?`, e.ID)
 	e.Done, e.Stored = false, Crawled
 	w.entries.put(e)
 	w.SetMark(url, Waiting, 0)

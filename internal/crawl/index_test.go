@@ -1,0 +1,54 @@
+package crawl
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/pdf"
+	"github.com/renderscope/renderscope/internal/testsite"
+	"github.com/renderscope/renderscope/internal/visit"
+)
+
+func TestVariantsAreIndexedOnce(t *testing.T) {
+	canonicals := map[string]string{"/a": "/a", "/a1": "/a", "/a2": "/a1", "/b1": "/out", "/b22": "/out", "/c1": "/gone", "/c2": "/gone", "/d": "/e", "/e": "/d"}
+	order := slices.Sorted(maps.Keys(canonicals))
+	for range 2 {
+		server, r := serve(t)
+		r.Concurrency, r.UseCanonical, r.scope.Exclude = 1, true, entries("/out")
+		server.HTML("a.test/", linksTo(order...))
+		for path, canonical := range canonicals {
+			server.HTML("a.test"+path, fmt.Sprintf("<title>%s</title><link rel=canonical href=%q>words", path, canonical))
+		}
+		r.run()
+		equal(t, r.search("words"), []string{"/a /a", "/c1 /c1", "/d /d", "/out /b1"})
+		equal(t, []bool{r.row(site + "/a").Indexed, r.row(site + "/a1").Indexed}, []bool{true, false})
+		slices.Reverse(order)
+	}
+}
+
+func TestPDFsAreIndexedAndTheirLinksChecked(t *testing.T) {
+	server, r := serve(t)
+	r.withChecks()
+	reader := pdf.New(pdf.Options{})
+	defer reader.Close()
+	rules, err := page.NewRules(page.Options{})
+	check(t, err)
+	r.Visitor = visit.NewLocal(r.client, nil, rules).WithPDF(reader)
+	file := string(testsite.PDF{Title: "Manual", Pages: []testsite.PDFPage{{Text: "Descale the kettle", Links: []string{"http://b.test/gone"}}}}.Bytes())
+	server.HTML("a.test/", linksTo("/manual.pdf", "/hidden.pdf", "/bad.pdf"))
+	server.Serve("a.test/manual.pdf", "application/pdf", file)
+	server.Serve("a.test/bad.pdf", "application/pdf", "%PDF-1.4 and no more")
+	server.Handle("a.test/hidden.pdf", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Robots-Tag", "noindex")
+		fmt.Fprint(w, file)
+	})
+	r.run()
+	equal(t, r.search("kettle"), []string{"/manual.pdf Manual"})
+	equal(t, r.row("http://b.test/gone").LinkHealth, "broken")
+	bad := r.row(site + "/bad.pdf")
+	equal(t, fmt.Sprint(bad.Notes, " ", bad.Indexed), "pdf-damaged false")
+}
