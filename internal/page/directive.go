@@ -8,15 +8,18 @@ import (
 )
 
 const (
+	googlebot     = "googlebot"
 	maxDirectives = 32
 	maxDelay      = 365 * 24 * time.Hour
 )
 
 // HeaderRobots reads X-Robots-Tag, which also applies to documents that are not HTML.
-func (r *Rules) HeaderRobots(header http.Header) Robots {
+func (r *Rules) HeaderRobots(header http.Header) Robots { return headerRobots(header, r.agent) }
+
+func headerRobots(header http.Header, agent string) Robots {
 	var robots Robots
 	for _, line := range header.Values("X-Robots-Tag") {
-		robots.parse(line, r.agent)
+		robots.parse(line, agent)
 	}
 	return robots
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/renderscope/renderscope/internal/sketch"
 	"github.com/renderscope/renderscope/internal/weburl"
 )
 
@@ -33,6 +34,12 @@ func (r *Rules) Extract(in Input) *Page {
 	p.Response, p.Rendered, p.Text = response.facts, final.facts, string(final.text)
 	p.Links, p.Resources, p.LinksCut = x.found.links, x.found.resources, x.found.cut
 	p.Robots = joinRobots(p.HeaderRobots, p.Response.Robots, p.Rendered.Robots)
+	p.HeaderGooglebot, p.Bytes = headerRobots(in.Header, googlebot), len(in.Body)
+	if p.Response.TextHash != p.Rendered.TextHash {
+		p.WordsAdded, p.WordsLost = wordsNotIn(final.words, response.words), wordsNotIn(response.words, final.words)
+	}
+	p.Sketch, p.Markup = final.sketchText(), final.markup
+	p.Markup.Structure, p.Markup.Insecure = final.structure.Sketch(), insecure(in.URL, p.Resources)
 	return p
 }
 
@@ -52,8 +59,12 @@ func (x *extraction) readResponse(in Input) *document {
 	d := &document{rules: x.rules, isSource: true}
 	if !x.page.WasRendered {
 		d.noFollow, x.page.NoIndexRule = x.rules.noFollowMatches(root), x.rules.noIndexRule(root)
+		d.structure = sketch.New(structureBins)
 	}
 	d.read(root, region{})
+	if d.bodyMeta {
+		x.page.HeadBreak = headBreak(src)
+	}
 	x.finish(d, in.URL, charset)
 	return d
 }
@@ -61,7 +72,7 @@ func (x *extraction) readResponse(in Input) *document {
 func (x *extraction) readRendered(frames []Frame) *document {
 	top := frames[0]
 	root := parseSerialized(top.HTML)
-	d := &document{rules: x.rules, noFollow: x.rules.noFollowMatches(root)}
+	d := &document{rules: x.rules, noFollow: x.rules.noFollowMatches(root), structure: sketch.New(structureBins)}
 	x.page.NoIndexRule = x.rules.noIndexRule(root)
 	d.read(root, region{})
 	x.finish(d, cmp.Or(top.URL, x.url), top.Charset)
@@ -90,7 +101,8 @@ func (x *extraction) finish(d *document, url, charset string) {
 	for i, a := range f.Hreflang {
 		f.Hreflang[i].URL = cmp.Or(d.base.resolve(a.URL), a.URL)
 	}
-	f.Words, f.TextHash = countWords(d.text), hashText(d.text)
+	d.splitWords()
+	f.Words, f.TextHash = len(d.words), hashText(d.text)
 }
 
 // refresh keeps the soonest refresh, which is the one that a browser acts on.

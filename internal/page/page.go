@@ -5,6 +5,8 @@ package page
 import (
 	"net/http"
 	"time"
+
+	"github.com/renderscope/renderscope/internal/sketch"
 )
 
 // MaxLinks is the most links, and the most resources, that are kept from one page.
@@ -54,6 +56,19 @@ type Page struct {
 	HeaderRobots Robots `json:"header_robots,omitzero"`
 	// Refresh is the soonest among the Refresh header and the meta refreshes.
 	Refresh *Refresh `json:"refresh,omitempty"`
+	// HeaderGooglebot holds what X-Robots-Tag tells Google's crawler, by name or along with all others.
+	HeaderGooglebot Robots `json:"header_googlebot,omitzero"`
+	// Bytes is the size of the response, without its content encoding.
+	Bytes int `json:"bytes,omitempty"`
+	// WordsAdded counts the words of the render that the response lacks, and WordsLost the reverse.
+	// Text that has only moved is neither.
+	WordsAdded int `json:"words_added,omitempty"`
+	WordsLost  int `json:"words_lost,omitempty"`
+	// Sketch stands for the phrases of Text outside nav and footer elements.
+	Sketch sketch.Sketch `json:"sketch,omitempty"`
+	// HeadBreak is the element or text that ends the response's head before some of its tags.
+	HeadBreak string `json:"head_break,omitempty"`
+	Markup    Markup `json:"markup,omitzero"`
 }
 
 // Canonical is the final page's first canonical URL, or empty.
@@ -70,10 +85,13 @@ type Facts struct {
 	Description string `json:"description,omitempty"`
 	// Canonicals are absolute where they can be resolved. Those of the Link header come last.
 	Canonicals []string `json:"canonicals,omitempty"`
-	// Robots holds the meta tags for all robots and for our agent.
-	Robots   Robots      `json:"robots,omitzero"`
-	Hreflang []Alternate `json:"hreflang,omitempty"`
-	H1       []string    `json:"h1,omitempty"`
+	// CanonicalTags says how each of Canonicals was written.
+	CanonicalTags []CanonicalTag `json:"canonical_tags,omitempty"`
+	// Robots holds the meta tags for all robots and for our agent, and Googlebot those for Google alone.
+	Robots    Robots      `json:"robots,omitzero"`
+	Googlebot Robots      `json:"googlebot,omitzero"`
+	Hreflang  []Alternate `json:"hreflang,omitempty"`
+	H1        []string    `json:"h1,omitempty"`
 	// JSONLD holds the text of each block, valid or not.
 	JSONLD   []string `json:"json_ld,omitempty"`
 	Lang     string   `json:"lang,omitempty"`
@@ -83,6 +101,13 @@ type Facts struct {
 	// TextHash is the same for pages with the same visible text, and empty for those with none.
 	TextHash string `json:"text_hash,omitempty"`
 	Elements int    `json:"elements,omitempty"`
+}
+
+// A CanonicalTag is a canonical URL as the page has it.
+type CanonicalTag struct {
+	Href string `json:"href"`
+	// InBody marks one outside the head, which search engines ignore.
+	InBody bool `json:"in_body,omitempty"`
 }
 
 // Robots are a site's directives to crawlers.

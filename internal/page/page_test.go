@@ -161,7 +161,8 @@ func TestFacts(t *testing.T) {
 	same(t, p.Response, p.Rendered)
 	same(t, page.Facts{
 		Title: "A shop", Description: "Hats", Canonicals: []string{origin + "/dir/c", origin + "/a,b"}, Hreflang: []page.Alternate{{Lang: "de", URL: origin + "/de"}},
-		H1: []string{"Red hats"}, JSONLD: []string{`{"a":1}`}, Lang: "en", Viewport: "width=1", Words: 6, Elements: 16,
+		CanonicalTags: []page.CanonicalTag{{Href: "c"}, {Href: origin + "/a,b"}},
+		H1:            []string{"Red hats"}, JSONLD: []string{`{"a":1}`}, Lang: "en", Viewport: "width=1", Words: 6, Elements: 16,
 		TextHash: rules(t, page.Options{}).Extract(sent("Red hats\none two — 日本")).Response.TextHash,
 	}, p.Rendered)
 	if other := rules(t, page.Options{}).Extract(sent("Blue hats")); other.Response.TextHash == p.Response.TextHash {

@@ -62,24 +62,6 @@ func label(s string) string {
 	return t.label(0)
 }
 
-// countWords counts runs that hold a letter or digit, and each character of a script without spaces.
-func countWords(text []byte) int {
-	words, inWord := 0, false
-	for _, r := range string(text) {
-		switch {
-		case r == ' ':
-			inWord = false
-		case r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			words++
-			inWord = false
-		case !inWord && (unicode.IsLetter(r) || unicode.IsDigit(r)):
-			words++
-			inWord = true
-		}
-	}
-	return words
-}
-
 func hashText(text []byte) string {
 	if len(text) == 0 {
 		return ""

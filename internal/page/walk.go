@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/renderscope/renderscope/internal/sketch"
 )
 
 // A region is what an element inherits from those around it.
@@ -16,6 +18,8 @@ type region struct {
 	shadow       bool
 	// noscript content gives links and nothing else: its pixels and refreshes never take effect.
 	noscript bool
+	// body, menu and link are set inside the body, a nav or footer, and a link that leads somewhere.
+	body, menu, link bool
 }
 
 // A reference is a URL as the markup has it. It is resolved after the walk, since a base element
@@ -45,6 +49,14 @@ type document struct {
 	hasTitle  bool
 	alt       string // the first image text since the current link or heading began
 	base      *resolver
+
+	// structure is nil unless the document stands for the final page, which alone is surveyed.
+	structure sketch.Builder
+	markup    Markup
+	bodyMeta  bool   // the body holds tags that belong in the head
+	menus     []span // the bytes of text inside nav and footer elements
+	words     []uint64
+	prose     []span // the words outside menus
 }
 
 func (d *document) read(root *html.Node, in region) {
@@ -82,12 +94,21 @@ func (d *document) element(n *html.Node, in region) {
 	if breaks {
 		d.text.write(" ")
 	}
+	links, menus := len(d.links), len(d.menus)
+	suspect := d.structure != nil && !in.noscript && d.survey(n, in)
+	isMenu := !in.menu && !in.noscript && (n.DataAtom == atom.Nav || n.DataAtom == atom.Footer)
+	in.body, in.menu = in.body || n.DataAtom == atom.Body, in.menu || isMenu
 	d.content(n, in)
+	if suspect {
+		d.fakeLink(n, d.links[links:])
+	}
 	if breaks {
 		d.text.write(" ")
 	}
 	if isHidden(n) {
-		d.text = d.text[:before]
+		d.text, d.menus = d.text[:before], d.menus[:menus]
+	} else if isMenu {
+		d.menus = append(d.menus, span{before, len(d.text)})
 	}
 }
 
@@ -140,6 +161,7 @@ func (d *document) anchor(n *html.Node, in region) {
 	}
 	i := len(d.links)
 	d.links = append(d.links, reference{region: in, href: href, kind: KindAnchor, noFollow: hasToken(attr(n, "rel"), "nofollow")})
+	in.link = leadsSomewhere(href)
 	text := d.labelOf(n, in)
 	if text == "" {
 		text = label(cmp.Or(attr(n, "alt"), attr(n, "aria-label"), attr(n, "title")))
@@ -177,6 +199,9 @@ func (d *document) metadata(n *html.Node, in region) {
 	if in.shadow || n.Namespace != "" {
 		return
 	}
+	if tag := n.DataAtom; in.body && (tag == atom.Meta || tag == atom.Link || tag == atom.Title || tag == atom.Base) {
+		d.bodyMeta = true
+	}
 	switch n.DataAtom {
 	case atom.Html:
 		d.facts.Lang = cmp.Or(d.facts.Lang, collapse(attr(n, "lang")))
@@ -207,6 +232,8 @@ func (d *document) meta(n *html.Node) {
 		d.facts.Viewport = collapse(content)
 	case "robots", d.rules.agent:
 		d.facts.Robots.parse(content, d.rules.agent)
+	case googlebot:
+		d.facts.Googlebot.parse(content, googlebot)
 	}
 	if strings.EqualFold(strings.TrimSpace(attr(n, "http-equiv")), "refresh") {
 		d.refreshes = append(d.refreshes, content)
@@ -220,6 +247,7 @@ func (d *document) relation(rel, href, hreflang string, in region) {
 	case hasToken(rel, "canonical"):
 		kind = KindCanonical
 		d.facts.Canonicals = append(d.facts.Canonicals, href)
+		d.facts.CanonicalTags = append(d.facts.CanonicalTags, CanonicalTag{Href: href, InBody: in.body})
 	case hasToken(rel, "alternate") && hreflang != "":
 		kind = KindHreflang
 		d.facts.Hreflang = append(d.facts.Hreflang, Alternate{Lang: collapse(hreflang), URL: href})
