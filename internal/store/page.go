@@ -139,12 +139,7 @@ func (r *Reader) Page(ctx context.Context, url string) (Page, bool, error) {
 	if !ok {
 		return Page{}, false, err
 	}
-	decoder, err := newDecoder()
-	if err != nil {
-		return Page{}, false, err
-	}
-	defer decoder.Close()
-	if err := rec.unpack(decoder, &rec.Page); err != nil {
+	if err := rec.unpack(&rec.Page); err != nil {
 		return Page{}, false, fmt.Errorf("%s %w: the page %s: %w", r.path, ErrDamaged, url, err)
 	}
 	if rec.certEnd != 0 {
@@ -164,7 +159,16 @@ func newDecoder() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxUnpacked))
 }
 
-func (c Content) unpack(decoder *zstd.Decoder, p *Page) (err error) {
+func (c Content) unpack(p *Page) error {
+	decoder, err := newDecoder()
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	return c.unpackWith(decoder, p)
+}
+
+func (c Content) unpackWith(decoder *zstd.Decoder, p *Page) (err error) {
 	unpackJSON := func(blob []byte, into any) error {
 		text, err := decoder.DecodeAll(blob, nil)
 		if err != nil || len(text) == 0 {
@@ -207,7 +211,7 @@ func (w *Writer) unpack(query string, id int64) (p Page) {
 		w.decoder, err = newDecoder()
 	}
 	if err == nil {
-		err = c.unpack(w.decoder, &p)
+		err = c.unpackWith(w.decoder, &p)
 	}
 	if err != nil {
 		w.fail(fmt.Errorf("%s %w: a stored page: %w", w.path, ErrDamaged, err))
