@@ -173,6 +173,7 @@ func crawlOptions(s *config.Settings) (crawl.Options, error) {
 		Block:           policy,
 		PageRules:       s.PageOptions(),
 		UseCanonical:    s.Scope.UseCanonical,
+		KeepParams:      s.Rewrite.KeepParams.Texts(),
 		CheckResources:  s.Scope.CheckResources,
 		Sitemaps:        crawl.Sitemaps{Discover: s.Sitemaps.Discover, Only: s.Sitemaps.Only},
 		SignedIn:        scoping.SignedIn,

@@ -127,6 +127,10 @@ func (s *Screen) Resource(r *explain.Resource) {
 		return
 	}
 	s.heading("In the crawl", "")
+	if len(r.Crawl.Pages) == 0 {
+		s.field("State", yellow, "no page asked for exactly this URL")
+		return
+	}
 	s.field("Loaded", plain, "on "+Plural(r.Crawl.Loaded, "page"))
 	s.field("Blocked", plain, "on "+Plural(r.Crawl.Blocked, "page"))
 	label := "Such as"
