@@ -8,16 +8,10 @@
 package render
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"runtime"
-	"strings"
 	"sync"
-	"sync/atomic"
-	"time"
 )
 
 const (
@@ -43,51 +37,14 @@ type Browser struct {
 	idle    []*tab           // all of current; the last is the warmest
 }
 
-// setup is what all the processes of a Browser share.
-type setup struct {
-	Options
-	path, script string
-	limits       limits
-	memory       *crawlMemory
-	// lostEvents counts protocol events that could not be decoded. Tests require that it stays 0.
-	lostEvents atomic.Int64
-}
-
-// noteLibraryLog takes chromedp's log, of which only a lost event matters.
-func (s *setup) noteLibraryLog(format string, args ...any) {
-	if line := fmt.Sprintf(format, args...); strings.Contains(line, "unmarshal") || strings.Contains(line, "decode") {
-		s.lostEvents.Add(1)
-	}
-}
-
 // Launch starts Chrome. ctx bounds only the start; the caller must Close the Browser.
 func Launch(ctx context.Context, opts Options) (*Browser, error) {
 	return launch(ctx, opts, defaultLimits())
 }
 
 func launch(ctx context.Context, opts Options, lim limits) (*Browser, error) {
-	opts.Device = cmp.Or(opts.Device, Mobile)
-	if opts.Device != Mobile && opts.Device != Desktop {
-		return nil, fmt.Errorf("unknown device %q: use %s or %s", opts.Device, Mobile, Desktop)
-	}
-	if opts.Tabs <= 0 {
-		// A tab spends about half of its time waiting for the network.
-		opts.Tabs = min(max(3*runtime.GOMAXPROCS(0), 4), 24)
-	}
-	if opts.Timeout <= 0 {
-		opts.Timeout = 30 * time.Second
-	}
-	if opts.Dial == nil {
-		opts.Dial = func(ctx context.Context, address string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "tcp", address)
-		}
-	}
-	s := &setup{Options: opts, limits: lim, memory: newCrawlMemory()}
-	var err error
-	if s.path, err = findChrome(opts.Chrome); err != nil {
-		return nil, err
-	}
-	if s.script, err = pageScript(opts); err != nil {
+	s, err := newSetup(opts, lim, false)
+	if err != nil {
 		return nil, err
 	}
 	p, err := startProcess(ctx, s)
@@ -96,9 +53,9 @@ func launch(ctx context.Context, opts Options, lim limits) (*Browser, error) {
 	}
 	b := &Browser{
 		setup: s, version: p.version, userAgent: p.userAgent(),
-		slots: make(chan struct{}, opts.Tabs), current: p, users: map[*process]int{},
+		slots: make(chan struct{}, s.Tabs), current: p, users: map[*process]int{},
 	}
-	for range opts.Tabs {
+	for range s.Tabs {
 		b.slots <- struct{}{}
 	}
 	return b, nil

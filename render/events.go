@@ -64,7 +64,7 @@ func (t *tab) onPageEvent(l *load, event any) {
 		switch {
 		case e.Type == network.ResourceTypeDocument && e.FrameID == t.mainFrame:
 			if !l.committed {
-				l.loader = e.LoaderID
+				l.onDocumentRequest(e)
 			}
 		case l.committed || e.LoaderID == l.loader:
 			l.requests.record(e)
@@ -100,6 +100,17 @@ func (t *tab) onPageEvent(l *load, event any) {
 		l.dropRealms(func(r *realm) bool { return r.context == e.ExecutionContextUniqueID })
 	case *runtime.EventExecutionContextsCleared:
 		l.dropRealms(func(r *realm) bool { return r.context != "" })
+	}
+}
+
+// onDocumentRequest takes a hop of the page's own request, which is on the record only if Chrome makes it.
+func (l *load) onDocumentRequest(e *network.EventRequestWillBeSent) {
+	l.loader = e.LoaderID
+	l.requests.setOrigin(e)
+	if l.requests.setup.measuring {
+		l.requests.record(e)
+		l.requests.document = l.requests.open[e.RequestID]
+		l.requests.with(e.RequestID, func(r *request) { r.Blocked, r.Rule = false, "" })
 	}
 }
 

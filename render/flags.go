@@ -1,17 +1,18 @@
 package render
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
 	"github.com/chromedp/chromedp"
 )
 
-// chromeFlags returns the command line of a Chrome that crawls.
-func chromeFlags(opts Options) []chromedp.ExecAllocatorOption {
+// chromeFlags returns Chrome's command line.
+func chromeFlags(s *setup) []chromedp.ExecAllocatorOption {
 	switches := []string{
 		"headless", "hide-scrollbars", "mute-audio", "no-first-run", "no-default-browser-check",
-		"disable-gpu", "in-process-gpu", "disable-dev-shm-usage", "window-size=500,300",
+		"disable-gpu", "in-process-gpu", "disable-dev-shm-usage",
 		"password-store=basic", "use-mock-keychain",
 
 		// Chrome makes no traffic of its own. Each tab's context names its gateway; all else meets a
@@ -32,20 +33,26 @@ func chromeFlags(opts Options) []chromedp.ExecAllocatorOption {
 		// A page that eats memory crashes its own tab before it starves the machine.
 		"js-flags=--max-old-space-size=1024",
 		"enable-features=NetworkServiceInProcess2",
-		"disable-features=" + strings.Join(disabledFeatures(), ","),
+		"disable-features=" + strings.Join(disabledFeatures(s.measuring), ","),
 	}
-	if opts.NoImages {
+	// Chrome draws only what fits its real window, and paints outside it are not timed.
+	if screen := s.Device.screen(); s.measuring {
+		switches = append(switches, fmt.Sprintf("window-size=%d,%d", screen.Width, screen.Height))
+	} else {
+		switches = append(switches, "window-size=500,300")
+	}
+	if s.NoImages {
 		switches = append(switches, "blink-settings=imagesEnabled=false")
 	}
-	if opts.Insecure {
+	if s.Insecure {
 		switches = append(switches, "ignore-certificate-errors")
 	}
-	if opts.NoSandbox || os.Geteuid() == 0 {
+	if s.NoSandbox || os.Geteuid() == 0 {
 		switches = append(switches, "no-sandbox")
 	}
 	var flags []chromedp.ExecAllocatorOption
-	for _, s := range switches {
-		if name, value, ok := strings.Cut(s, "="); ok {
+	for _, text := range switches {
+		if name, value, ok := strings.Cut(text, "="); ok {
 			flags = append(flags, chromedp.Flag(name, value))
 		} else {
 			flags = append(flags, chromedp.Flag(name, true))
@@ -54,15 +61,11 @@ func chromeFlags(opts Options) []chromedp.ExecAllocatorOption {
 	return flags
 }
 
-func disabledFeatures() []string {
-	return []string{
+func disabledFeatures(measuring bool) []string {
+	features := []string{
 		// A tab keeps its process and its frame from page to page.
 		"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
 		"IsolateOrigins", "IsolateSandboxedIframes", "OriginKeyedProcessesByDefault",
-		// Scripts are compiled and run in ordinary tasks of the page's thread, so that an empty task
-		// queue proves that they are done.
-		"ScriptStreaming", "InlineScriptStreaming", "ConsumeCodeCacheOffThread", "BackgroundResourceFetch",
-		"DelayAsyncScriptExecution", "LowPriorityAsyncScriptExecution", "PaintHolding",
 		// A document that we hand over counts as public, and could not reach its own staging host.
 		// Options.Dial is the place to guard private addresses.
 		"LocalNetworkAccessChecks", "BlockInsecurePrivateNetworkRequests",
@@ -72,4 +75,11 @@ func disabledFeatures() []string {
 		// Clearing an origin's storage then clears it in frames too.
 		"ThirdPartyStoragePartitioning",
 	}
+	if measuring {
+		return features
+	}
+	// Scripts are compiled and run in ordinary tasks of the page's thread, so that an empty task queue
+	// proves that they are done.
+	return append(features, "ScriptStreaming", "InlineScriptStreaming", "ConsumeCodeCacheOffThread", "BackgroundResourceFetch",
+		"DelayAsyncScriptExecution", "LowPriorityAsyncScriptExecution", "PaintHolding")
 }

@@ -19,6 +19,9 @@ const rulePrefetch = "prefetch: not needed to render"
 // intercept pauses every request of the browser for a verdict. On a tab, interception would miss
 // shared workers and popups.
 func (p *process) intercept() error {
+	if p.measuring && p.Block == nil && p.Headers == nil {
+		return nil
+	}
 	paused := cdp.Events(p.ctx, p.session, fetch.RequestPaused)
 	p.tasks.spawn(func() {
 		for event, err := range paused {
@@ -39,6 +42,9 @@ func (p *process) answer(event *fetch.EventRequestPaused) step {
 	fail := func(reason network.ErrorReason) step {
 		return do(fetch.FailRequest, fetch.FailRequestParams{RequestID: event.RequestID, ErrorReason: reason})
 	}
+	proceed := func() step {
+		return do(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID, Headers: p.withHeaders(event.Request)})
+	}
 	p.mu.Lock()
 	t := p.frames[event.FrameID]
 	p.mu.Unlock()
@@ -46,6 +52,8 @@ func (p *process) answer(event *fetch.EventRequestPaused) step {
 	var page string
 	isDocument := event.ResourceType == network.ResourceTypeDocument
 	switch {
+	case t != nil && isDocument && event.FrameID == t.mainFrame && p.measuring:
+		return proceed()
 	case t != nil && isDocument && event.FrameID == t.mainFrame:
 		if doc := t.takeDocument(); doc != nil {
 			return do(fetch.FulfillRequest, fulfilment(event.RequestID, doc))
@@ -61,7 +69,7 @@ func (p *process) answer(event *fetch.EventRequestPaused) step {
 	if p.blockingRule(event.Request, page) != "" || header(event.Request.Headers, "Service-Worker") != "" {
 		return fail(network.ErrorReasonBlockedByClient)
 	}
-	return do(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID, Headers: p.withHeaders(event.Request)})
+	return proceed()
 }
 
 // closePopup closes the target if it is a window, and reports whether it was. A frame that is not
@@ -82,7 +90,7 @@ func (s *setup) blockingRule(request *network.Request, page string) string {
 			return verdict.Rule
 		}
 	}
-	if strings.Contains(header(request.Headers, "Sec-Purpose")+header(request.Headers, "Purpose"), "prefetch") {
+	if !s.measuring && strings.Contains(header(request.Headers, "Sec-Purpose")+header(request.Headers, "Purpose"), "prefetch") {
 		return rulePrefetch
 	}
 	return ""

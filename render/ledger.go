@@ -23,7 +23,7 @@ const (
 // The load's mutex guards it.
 type ledger struct {
 	setup *setup
-	page  string
+	doc   *Document
 
 	all  []*request
 	open map[network.RequestID]*request
@@ -32,6 +32,12 @@ type ledger struct {
 	endpoints  map[string]*endpoint
 	dialErrors map[string]error // by "host:port"
 	oversized  bool
+
+	// The navigation began at origin on Chrome's clock, and at began on the wall.
+	origin cdp.MonotonicTime
+	began  time.Time
+	// document is the last hop of the page's own request, if Chrome made it.
+	document *request
 }
 
 // A request is a Request with what is needed to follow it.
@@ -42,9 +48,9 @@ type request struct {
 	hold
 }
 
-func newLedger(s *setup, page string) *ledger {
+func newLedger(s *setup, doc *Document) *ledger {
 	return &ledger{
-		setup: s, page: page,
+		setup: s, doc: doc,
 		open: map[network.RequestID]*request{}, endpoints: map[string]*endpoint{}, dialErrors: map[string]error{},
 	}
 }
@@ -54,23 +60,36 @@ func (g *ledger) record(event any) bool {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
 		if e.RedirectResponse != nil {
-			g.with(e.RequestID, func(r *request) { r.respond(e.RedirectResponse) })
+			g.with(e.RequestID, func(r *request) {
+				r.respond(e.RedirectResponse)
+				g.detailResponse(r, e.RedirectResponse, e.Timestamp)
+				g.detailEnd(r, e.Timestamp)
+			})
 			g.finish(e.RequestID)
 		}
 		if isWebURL(e.Request.URL) {
-			g.start(e.RequestID, e.Request, strings.ToLower(string(e.Type)), e.FrameID)
+			g.detailRequest(g.start(e.RequestID, e.Request, strings.ToLower(string(e.Type)), e.FrameID), e)
 		}
 	case *network.EventRequestServedFromCache:
 		g.with(e.RequestID, func(r *request) { r.Cached = true })
 	case *network.EventResponseReceived:
-		g.with(e.RequestID, func(r *request) { r.respond(e.Response) })
+		g.with(e.RequestID, func(r *request) {
+			r.respond(e.Response)
+			g.detailResponse(r, e.Response, e.Timestamp)
+		})
 	case *network.EventDataReceived:
 		g.with(e.RequestID, func(r *request) { g.receive(r, e.DataLength) })
 	case *network.EventLoadingFinished:
-		g.with(e.RequestID, func(r *request) { g.setup.memory.size(&r.Request, int64(e.EncodedDataLength)) })
+		g.with(e.RequestID, func(r *request) {
+			g.setup.memory.size(&r.Request, int64(e.EncodedDataLength))
+			g.detailEnd(r, e.Timestamp)
+		})
 		g.finish(e.RequestID)
 	case *network.EventLoadingFailed:
-		g.with(e.RequestID, func(r *request) { g.fail(r, failure(e)) })
+		g.with(e.RequestID, func(r *request) {
+			g.fail(r, failure(e))
+			g.detailEnd(r, e.Timestamp)
+		})
 		g.finish(e.RequestID)
 	case *network.EventEventSourceMessageReceived:
 		g.with(e.RequestID, g.release)
@@ -110,18 +129,22 @@ func (g *ledger) with(id network.RequestID, change func(*request)) {
 	}
 }
 
-func (g *ledger) start(id network.RequestID, sent *network.Request, kind string, frame cdp.FrameID) {
+func (g *ledger) start(id network.RequestID, sent *network.Request, kind string, frame cdp.FrameID) *request {
 	r := &request{Request: Request{URL: sent.URL, Method: sent.Method, Type: kind}, sent: sent, frame: frame}
 	// Interception comes to the same verdict, but does not know whose request it is.
-	if r.Rule = g.setup.blockingRule(sent, g.page); r.Rule != "" {
+	if r.Rule = g.setup.blockingRule(sent, g.doc.URL); r.Rule != "" {
 		r.Blocked = true
 		g.setup.memory.noteBlocked(hostOf(sent.URL))
+	}
+	if g.doc.Details {
+		r.Detail = &Detail{Started: time.Since(g.began)}
 	}
 	g.begin(r)
 	g.open[id] = r
 	if len(g.all) < maxRequests {
 		g.all = append(g.all, r)
 	}
+	return r
 }
 
 func (r *request) respond(response *network.Response) {
@@ -202,7 +225,11 @@ func (g *ledger) close(now time.Time) (requests []Request, abandoned bool) {
 	}
 	g.setup.memory.learn(g.endpoints)
 	for _, r := range g.all {
-		requests = append(requests, r.Request)
+		record := r.Request
+		if r.Detail != nil {
+			record.Detail = new(*r.Detail) // events may still come
+		}
+		requests = append(requests, record)
 	}
 	return requests, abandoned
 }

@@ -72,23 +72,14 @@ func (l *load) note(n Note) {
 func (t *tab) render(ctx context.Context, doc Document) (*Snapshot, error) {
 	// The tab is fit for another page only if all goes well.
 	t.spoiled = true
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(t.ctx, cancel)()
 	if err := t.prepare(ctx, &doc); err != nil {
 		return nil, err
 	}
 	t.pages++
 
 	started := time.Now()
-	waiting, interrupt := context.WithCancelCause(ctx)
-	defer interrupt(nil)
-	waiting, stopTimer := context.WithTimeoutCause(waiting, t.process.Timeout, errTimeout)
-	defer stopTimer()
-	l := &load{doc: &doc, lifetime: ctx, interrupt: interrupt, changed: make(chan struct{}, 1), requests: newLedger(t.process.setup, doc.URL)}
-	t.load.Store(l)
-	defer t.load.Store(nil)
-
+	waiting, l, end := t.begin(ctx, &doc)
+	defer end()
 	err := t.navigate(waiting, doc.URL)
 	if err == nil {
 		err = t.settle(waiting, l)
@@ -96,12 +87,29 @@ func (t *tab) render(ctx context.Context, doc Document) (*Snapshot, error) {
 	if err != nil && waiting.Err() != nil {
 		err = context.Cause(waiting)
 	}
-	snapshot, err := t.capture(ctx, l, err)
+	snapshot, err := t.capture(l.lifetime, l, err)
 	if err != nil {
 		return nil, err
 	}
 	snapshot.Elapsed = time.Since(started)
 	return snapshot, nil
+}
+
+// begin makes a load the tab's current one, until end is called. waiting ends when the page is not to be
+// waited for any longer.
+func (t *tab) begin(ctx context.Context, doc *Document) (waiting context.Context, l *load, end func()) {
+	lifetime, cancel := context.WithCancel(ctx)
+	stopWatching := context.AfterFunc(t.ctx, cancel)
+	waiting, interrupt := context.WithCancelCause(lifetime)
+	waiting, stopTimer := context.WithTimeoutCause(waiting, t.process.Timeout, errTimeout)
+	l = &load{doc: doc, lifetime: lifetime, interrupt: interrupt, changed: make(chan struct{}, 1), requests: newLedger(t.process.setup, doc)}
+	t.load.Store(l)
+	return waiting, l, func() {
+		t.load.Store(nil)
+		stopTimer()
+		stopWatching()
+		cancel()
+	}
 }
 
 func (t *tab) navigate(ctx context.Context, url string) error {

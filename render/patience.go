@@ -14,7 +14,7 @@ const (
 	// maxReplies is how many messages on a WebSocket are waited on; after that it is a heartbeat.
 	maxReplies = 10
 	// An endpoint is being polled when the page has asked it again after its answer this many times,
-	// or pollRounds times over the whole patience.
+	// or pollRounds times over the whole patience or while it is being measured.
 	maxRounds  = 30
 	pollRounds = 3
 )
@@ -49,7 +49,7 @@ func (g *ledger) begin(r *request) {
 		g.endpoints[key] = r.endpoint
 	}
 	r.round = r.endpoint.answered + 1
-	polled := r.round > maxRounds || (r.round > pollRounds && now.Sub(r.endpoint.first) > g.patience())
+	polled := r.round > maxRounds || (r.round > pollRounds && (g.setup.measuring || now.Sub(r.endpoint.first) > g.patience()))
 	if polled || r.Type == "media" {
 		return
 	}
@@ -109,4 +109,14 @@ func (g *ledger) heldUntil() time.Time {
 		}
 	}
 	return last
+}
+
+// holding returns the requests that hold the page open.
+func (g *ledger) holding(now time.Time) (requests []Request) {
+	for _, r := range g.open {
+		if r.until.After(now) {
+			requests = append(requests, r.Request)
+		}
+	}
+	return requests
 }

@@ -44,7 +44,7 @@ func startProcess(ctx context.Context, s *setup) (*process, error) {
 	}
 	var command *exec.Cmd
 	root, kill := context.WithCancel(context.WithoutCancel(ctx))
-	allocator, awaitExit := chromedp.NewExecAllocator(root, append(chromeFlags(s.Options),
+	allocator, awaitExit := chromedp.NewExecAllocator(root, append(chromeFlags(s),
 		chromedp.ExecPath(s.path), chromedp.UserDataDir(profile),
 		chromedp.Env("TMPDIR="+profile), // Chrome's other temporary files go with the profile
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { command = cmd; detach(cmd) }))...)

@@ -24,7 +24,7 @@ type scriptSettings struct {
 }
 
 // pageScript joins the files of js/ into the script that runs first in every frame and worker.
-func pageScript(opts Options) (string, error) {
+func pageScript(opts Options, measuring bool) (string, error) {
 	settings := scriptSettings{
 		WaitFor: opts.WaitFor, Images: !opts.NoImages, RefusedHost: refusedHost,
 		Globs: []string{}, Allowed: []string{},
@@ -43,7 +43,11 @@ func pageScript(opts Options) (string, error) {
 	}
 	var script strings.Builder
 	fmt.Fprintf(&script, "(() => {\n\"use strict\";\nconst settings = %s;\n", encoded)
-	for _, name := range []string{"realm", "clock", "work", "view", "edits", "guard", "settle"} {
+	files := []string{"realm", "clock", "work", "view", "edits", "guard", "settle"}
+	if measuring {
+		files = []string{"realm", "speed"}
+	}
+	for _, name := range files {
 		source, err := scriptFiles.ReadFile("js/" + name + ".js")
 		if err != nil {
 			return "", fmt.Errorf("reading the page script: %w", err)

@@ -19,6 +19,8 @@ type Document struct {
 	Cookies []Cookie
 	// Screenshot asks for a picture of the settled page.
 	Screenshot bool
+	// Details asks for the Detail of each request.
+	Details bool
 }
 
 // A Cookie is one cookie as a browser stores it.
@@ -121,6 +123,8 @@ type Request struct {
 	Rule    string `json:"rule,omitempty"`
 	// Error says why a request that was let through failed.
 	Error string `json:"error,omitempty"`
+	// Detail is set only on request.
+	Detail *Detail `json:"detail,omitempty"`
 }
 
 // A Message is an error on the page's console.

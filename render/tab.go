@@ -76,6 +76,10 @@ func openTab(ctx context.Context, p *process) (*tab, error) {
 
 func (t *tab) configure() error {
 	p := t.process
+	screen, workers := p.Device.tallScreen(), target.Filter{{Type: "worker"}}
+	if p.measuring {
+		screen, workers = p.Device.screen(), nil
+	}
 	return errors.Join(
 		run(t.ctx, p.session, do(browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 			Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID,
@@ -88,10 +92,10 @@ func (t *tab) configure() error {
 			do(target.SetDiscoverTargets, target.SetDiscoverTargetsParams{}),
 			do(network.Enable, withoutBodies()),
 			do(target.SetAutoAttach, target.SetAutoAttachParams{
-				AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "worker"}},
+				AutoAttach: !p.measuring, WaitForDebuggerOnStart: !p.measuring, Flatten: new(true), Filter: workers,
 			}),
 			do(emulation.SetUserAgentOverride, p.Device.identity(p.userAgent(), p.majorVersion())),
-			do(emulation.SetDeviceMetricsOverride, p.Device.tallScreen()),
+			do(emulation.SetDeviceMetricsOverride, screen),
 			do(emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: p.Device == Mobile}),
 			do(emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 			do(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: p.script}),
@@ -200,7 +204,8 @@ func (t *tab) dial(ctx context.Context, address string) (conn net.Conn, err erro
 			l.update(func() { l.requests.dialErrors[address] = err })
 		}
 	}()
-	if policy := t.process.Block; policy != nil {
+	// A page that is measured comes through here itself, and always loads.
+	if policy := t.process.Block; policy != nil && (!t.process.measuring || host != hostOf(t.pageURL())) {
 		if verdict := policy.DecideHost(host, t.pageURL()); verdict.Blocked {
 			return nil, refusal(verdict.Rule)
 		}

@@ -1,0 +1,121 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+)
+
+const (
+	// A measured page is done when nothing has happened for calm, and no timer is waited for.
+	calm = 400 * time.Millisecond
+	// From its first quiet moment it gets at most afterLoad for such work, as in Lighthouse.
+	afterLoad = 5250 * time.Millisecond
+	// lookInterval is how often it is looked at.
+	lookInterval = 50 * time.Millisecond
+)
+
+// throttling returns the commands that slow a tab down to the profile.
+func (p Profile) throttling() []step {
+	switch p {
+	case ProfileMobile:
+		return []step{limitNetwork(562.5, 1474.56, 675), do(emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 4})}
+	case ProfileDesktop:
+		return []step{limitNetwork(40, 10240, 10240)}
+	}
+	return nil
+}
+
+// limitNetwork takes milliseconds and kbit/s. Zero is no limit.
+func limitNetwork(latency, down, up float64) step {
+	const kbit = 1024.0 / 8
+	return do(network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
+		MatchedNetworkConditions: []*network.Conditions{{Latency: latency, DownloadThroughput: down * kbit, UploadThroughput: up * kbit}},
+	})
+}
+
+// A stopwatch follows a measured page in real time.
+type stopwatch struct {
+	tab     *tab
+	load    *load
+	profile Profile
+	// lifted is when the network's limits were first lifted, and free whether they still are.
+	lifted time.Duration
+	free   bool
+	// asked is the load's mark when the page was last asked about its images.
+	asked int
+}
+
+// awaitCalm returns once the page has loaded and come to rest.
+func (w *stopwatch) awaitCalm(ctx context.Context) error {
+	var quiet, changed time.Time
+	var last int
+	for ticks := time.Tick(lookInterval); ; {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		mark, now := w.load.mark(), time.Now()
+		w.load.mu.Lock()
+		parsed, awaited := w.load.parsed, w.load.requests.holding(now)
+		w.load.mu.Unlock()
+		top := w.load.topRealm()
+		if !parsed {
+			continue
+		} else if top == nil {
+			return errRealmGone
+		}
+		if len(awaited) > 0 {
+			if err := w.throttle(ctx, top, awaited, mark); err != nil {
+				return err
+			}
+			continue
+		}
+		state, err := ask[realmState](ctx, top, "probe()")
+		if err != nil {
+			return err
+		}
+		if quiet.IsZero() {
+			quiet, changed = now, now
+		}
+		if mark += state.Activity; mark != last || state.Timers {
+			last, changed = mark, now
+		}
+		if now.Sub(changed) >= calm || now.Sub(quiet) >= afterLoad+calm {
+			return nil
+		}
+	}
+}
+
+// throttle lifts the network's limits while only images below the window are awaited, and puts them
+// back when anything else is.
+func (w *stopwatch) throttle(ctx context.Context, top *realm, awaited []Request, mark int) error {
+	if w.profile == ProfileUnthrottled || mark == w.asked {
+		return nil
+	}
+	w.asked = mark
+	harmless := !slices.ContainsFunc(awaited, func(r Request) bool { return r.Type != "image" })
+	switch {
+	case w.free && !harmless:
+		w.free = false
+		return run(ctx, w.tab.session, w.profile.throttling()...)
+	case w.free || !harmless:
+		return nil
+	}
+	unseen, err := ask[[]string](ctx, top, "unseenImages()")
+	if err != nil && !errors.Is(err, errRealmGone) {
+		return err
+	}
+	if slices.ContainsFunc(awaited, func(r Request) bool { return !slices.Contains(unseen, r.URL) }) {
+		return nil
+	}
+	if w.free = true; w.lifted == 0 {
+		w.lifted = time.Since(w.load.requests.began)
+	}
+	return run(ctx, w.tab.session, limitNetwork(0, 0, 0))
+}

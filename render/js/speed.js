@@ -1,0 +1,111 @@
+// Collects a page's speed metrics. It follows realm.js in place of the crawl's scripts, and only
+// watches: the page's timers and storage are its own.
+
+/** A timer is waited for if it is shorter than this, and not part of a long chain or a repeat. */
+const AWAITED_DELAY = 5000;
+const AWAITED_DEPTH = 3;
+
+/**
+ * @param {Node | null} node
+ * @returns {string} a short CSS path that a person can find the element by
+ */
+function describeNode(node) {
+  let path = "";
+  let element = node?.nodeType === 1 ? node : node?.parentElement;
+  for (let steps = 0; element && steps < 3; steps++, element = element.parentElement) {
+    const mark = element.id ? "#" + element.id : element.classList[0] ? "." + element.classList[0] : "";
+    path = element.localName + mark + (path && " > " + path);
+    if (element.id || element.localName === "body") break;
+  }
+  return path;
+}
+
+/** @returns {() => boolean} a function that tells whether a timer is still to be waited for */
+function watchTimers() {
+  /** @type {Record<number, true>} */
+  const awaited = { __proto__: null };
+  let depth = 0;
+  const set = (native, receiver, args) => {
+    const handler = args[0];
+    const level = depth + 1;
+    if (typeof handler !== "function") return apply(native, receiver, args);
+    args[0] = function (...rest) {
+      const first = id in awaited;
+      delete awaited[id];
+      depth = first ? level : AWAITED_DEPTH;
+      if (first) realm.activity++;
+      try {
+        return apply(handler, this, rest);
+      } finally {
+        depth = 0;
+      }
+    };
+    const id = apply(native, receiver, args);
+    if (level <= AWAITED_DEPTH && !(args[1] >= AWAITED_DELAY)) awaited[id] = true;
+    return id;
+  };
+  const clear = (native, receiver, args) => {
+    delete awaited[args[0] | 0];
+    return apply(native, receiver, args);
+  };
+  wrap(self, "setTimeout", set);
+  wrap(self, "setInterval", set);
+  wrap(self, "clearTimeout", clear);
+  wrap(self, "clearInterval", clear);
+  return () => {
+    for (const _ in awaited) return true;
+    return false;
+  };
+}
+
+if (isTop) {
+  const hasTimers = watchTimers();
+  const seen = { __proto__: null, origin: performance.timeOrigin, fcp: null, lcp: null, shifts: [], tasks: [] };
+  /** @type {Element | null} */
+  let largest = null;
+
+  /** @param {string} type @param {(entry: PerformanceEntry) => void} take */
+  const observe = (type, take) => new PerformanceObserver((list) => {
+    const entries = list.getEntries();
+    for (let i = 0; i < entries.length; i++) take(entries[i]);
+    realm.activity++;
+  }).observe({ type, buffered: true });
+
+  observe("paint", (entry) => {
+    if (entry.name === "first-contentful-paint") seen.fcp = entry.startTime;
+  });
+  observe("largest-contentful-paint", (entry) => {
+    largest = entry.element;
+    seen.lcp = { time: entry.startTime, url: entry.url, element: describeNode(largest), lazy: largest?.loading === "lazy" };
+  });
+  // Nothing is ever clicked, so hadRecentInput is ignored: device emulation sets it on early shifts.
+  observe("layout-shift", (entry) => {
+    const elements = [];
+    for (let i = 0; i < entry.sources.length; i++) elements[i] = describeNode(entry.sources[i].node);
+    seen.shifts[seen.shifts.length] = { time: entry.startTime, score: entry.value, elements };
+  });
+  observe("longtask", (entry) => {
+    seen.tasks[seen.tasks.length] = { start: entry.startTime, duration: entry.duration };
+  });
+
+  defineProperty(self, "__renderscope", {
+    value: Object.freeze({
+      probe: () => ({ __proto__: null, activity: realm.activity, timers: hasTimers() }),
+      /** @returns {string[]} the images that are still loading where they can change no metric */
+      unseenImages() {
+        if (document.readyState !== "complete" || seen.lcp === null || hasTimers()) return [];
+        const below = { __proto__: null };
+        for (const image of document.images) {
+          const url = image.currentSrc || image.src;
+          if (!image.complete) below[url] = below[url] !== false && image.getBoundingClientRect().top >= innerHeight;
+        }
+        return Object.keys(below).filter((url) => below[url]);
+      },
+      report() {
+        const box = largest?.isConnected ? largest.getBoundingClientRect() : null;
+        if (box) seen.lcp.box = { x: box.x / innerWidth, y: box.y / innerHeight, width: box.width / innerWidth, height: box.height / innerHeight };
+        return seen;
+      },
+    }),
+  });
+}

@@ -1,0 +1,162 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/profiler"
+)
+
+// Measure loads a page as a first-time visitor would, in a Chrome of its own: with a cold cache, the
+// device's real window and real timers. Run nothing else meanwhile. Of the Options, Tabs, NoImages and
+// WaitFor do not apply, and the profile may choose the device.
+func Measure(ctx context.Context, opts Options, trial Trial) (m *Measurement, err error) {
+	trial.Profile = cmp.Or(trial.Profile, ProfileMobile)
+	switch trial.Profile {
+	case ProfileMobile, ProfileDesktop:
+		opts.Device = Device(trial.Profile)
+	case ProfileUnthrottled:
+	default:
+		return nil, fmt.Errorf("unknown profile %q: use %s, %s or %s", trial.Profile, ProfileMobile, ProfileDesktop, ProfileUnthrottled)
+	}
+	if opts.Headers != nil && len(opts.Headers(trial.URL)) == 0 {
+		opts.Headers = nil // which spares the page the delay of interception
+	}
+	opts.NoImages = false
+	s, err := newSetup(opts, defaultLimits(), true)
+	if err != nil {
+		return nil, err
+	}
+	p, err := startProcess(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	t, err := openTab(ctx, p)
+	if err == nil {
+		defer t.close()
+		m, err = t.measure(ctx, trial)
+	}
+	// Chrome goes first, so that the tab need not be closed in good order.
+	if err = errors.Join(err, p.release()); err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("measuring %s: %w", trial.URL, err))
+	}
+	return m, nil
+}
+
+func (t *tab) measure(ctx context.Context, trial Trial) (*Measurement, error) {
+	doc := Document{URL: trial.URL, Cookies: trial.Cookies, Details: true}
+	if err := t.prepare(ctx, &doc); err != nil {
+		return nil, err
+	}
+	err := run(ctx, t.session, append([]step{
+		do(profiler.Enable, cdp.Empty{}),
+		do(profiler.StartPreciseCoverage, profiler.StartPreciseCoverageParams{}),
+		do(profiler.Start, cdp.Empty{}),
+	}, trial.Profile.throttling()...)...)
+	if err != nil {
+		return nil, err
+	}
+	waiting, l, end := t.begin(ctx, &doc)
+	defer end()
+	l.served.Store(true) // Chrome fetches this document itself
+
+	watch := stopwatch{tab: t, load: l, profile: trial.Profile}
+	result, err := cdp.Call(waiting, t.session, page.Navigate, page.NavigateParams{URL: trial.URL})
+	if err == nil && result.ErrorText == "" {
+		err = watch.awaitCalm(waiting)
+	}
+	if waiting.Err() != nil {
+		err = context.Cause(waiting)
+	}
+	m := &Measurement{URL: trial.URL, Error: result.ErrorText, TimedOut: errors.Is(err, errTimeout), Unthrottled: watch.lifted}
+	switch {
+	case err == nil, m.TimedOut, errors.Is(err, errLeaving):
+	case errors.Is(err, errTabCrashed), errors.Is(err, errEndlessDialogs), errors.Is(err, errOversized), errors.Is(err, errRealmGone):
+		m.Error = err.Error()
+	default:
+		return nil, err
+	}
+	return m, t.readMeasurement(ctx, l, m, trial.Screenshot)
+}
+
+// topRealm returns the page's own realm, or nil before its document has come.
+func (l *load) topRealm() *realm {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.realms) == 0 || !l.realms[0].top {
+		return nil
+	}
+	return l.realms[0]
+}
+
+// readMeasurement fills in what the requests and the page have to tell.
+func (t *tab) readMeasurement(ctx context.Context, l *load, m *Measurement, screenshot bool) error {
+	l.mu.Lock()
+	m.Redirect = l.redirect
+	l.mu.Unlock()
+	var seen observed
+	if top := l.topRealm(); top != nil && m.Error == "" && m.Redirect == "" {
+		grace, cancel := context.WithTimeout(ctx, hangGrace)
+		defer cancel()
+		var err error
+		if seen, err = ask[observed](grace, top, "report()"); err != nil {
+			m.Error = "a script on the page never finished"
+		}
+	}
+
+	l.mu.Lock()
+	m.Requests, _ = l.requests.close(time.Now())
+	document := l.requests.document
+	shift := l.requests.began.Sub(time.UnixMicro(int64(seen.Origin * 1000)))
+	l.mu.Unlock()
+	if document != nil {
+		m.URL, m.Status = document.URL, document.Status
+	}
+	switch {
+	case m.Error != "" && m.Status != 0, m.Redirect != "":
+		return ctx.Err()
+	case m.Status == 0:
+		m.Error = cmp.Or(errorOf(document), m.Error, "no answer came before the timeout")
+		return ctx.Err()
+	}
+	for _, r := range m.Requests {
+		r.Detail.shift(shift)
+	}
+	m.TTFB = new(document.Detail.Responded + shift)
+	m.addMetrics(seen)
+	return t.readProfile(ctx, m, screenshot)
+}
+
+func errorOf(r *request) string {
+	if r == nil {
+		return ""
+	}
+	return cmp.Or(r.Error, r.Rule)
+}
+
+func (t *tab) readProfile(ctx context.Context, m *Measurement, screenshot bool) error {
+	if err := run(ctx, t.session, do(emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 1})); err != nil {
+		return err
+	}
+	profile, err := call(ctx, t.session, profiler.Stop, cdp.Empty{})
+	if err != nil {
+		return err
+	}
+	coverage, err := call(ctx, t.session, profiler.TakePreciseCoverage, cdp.Empty{})
+	if err != nil {
+		return err
+	}
+	m.Scripts = scriptsOf(profile.Profile, coverage.Result)
+	if !screenshot || m.FCP == nil {
+		return nil
+	}
+	picture, err := call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(60))})
+	m.Screenshot = picture.Data
+	return err
+}

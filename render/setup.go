@@ -1,0 +1,60 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// setup is what all the processes of a Browser share.
+type setup struct {
+	Options
+	path, script string
+	// measuring is set for Measure, where Chrome is to behave as it does for a visitor.
+	measuring bool
+	limits    limits
+	memory    *crawlMemory
+	// lostEvents counts protocol events that could not be decoded. Tests require that it stays 0.
+	lostEvents atomic.Int64
+}
+
+// noteLibraryLog takes chromedp's log, of which only a lost event matters.
+func (s *setup) noteLibraryLog(format string, args ...any) {
+	if line := fmt.Sprintf(format, args...); strings.Contains(line, "unmarshal") || strings.Contains(line, "decode") {
+		s.lostEvents.Add(1)
+	}
+}
+
+// newSetup fills in the defaults, and finds Chrome.
+func newSetup(opts Options, lim limits, measuring bool) (*setup, error) {
+	opts.Device = cmp.Or(opts.Device, Mobile)
+	if opts.Device != Mobile && opts.Device != Desktop {
+		return nil, fmt.Errorf("unknown device %q: use %s or %s", opts.Device, Mobile, Desktop)
+	}
+	if opts.Tabs <= 0 {
+		// A tab spends about half of its time waiting for the network.
+		opts.Tabs = min(max(3*runtime.GOMAXPROCS(0), 4), 24)
+	}
+	if opts.Timeout <= 0 {
+		opts.Timeout = 30 * time.Second
+	}
+	if opts.Dial == nil {
+		opts.Dial = func(ctx context.Context, address string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "tcp", address)
+		}
+	}
+	s := &setup{Options: opts, measuring: measuring, limits: lim, memory: newCrawlMemory()}
+	var err error
+	if s.path, err = findChrome(opts.Chrome); err != nil {
+		return nil, err
+	}
+	if s.script, err = pageScript(opts, measuring); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
