@@ -47,35 +47,38 @@ func TestNoRequestEscapes(t *testing.T) {
 		"allowed":         {block.Options{URLs: []block.Entry{{Text: "*://ads.test/t/*"}}, Allow: []block.Entry{{Text: "ads.test"}}}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, Options{Block: policy(t, c.opts), WaitFor: "a[href='/done']"})
-			const call = `fetch(location.search.slice(1), {mode: "no-cors"}).catch(() => {})`
-			r.site.HTML("frame.test/", `<script>`+call+`.then(() => parent.postMessage(0, "*"))</script>`)
-			r.site.Serve("site.test/worker.js", "text/javascript",
-				`const done = `+call+`; self.postMessage ? done.then(() => postMessage(0)) : onconnect = e => done.then(() => e.ports[0].postMessage(0))`)
-			r.site.Serve("site.test/socket.js", "text/javascript", `new WebSocket(location.search.slice(1).replace("http", "ws")).onclose = () => postMessage(0)`)
-			r.site.Handle("site.test/redirect", func(w http.ResponseWriter, req *http.Request) {
-				http.Redirect(w, req, req.URL.RawQuery, http.StatusFound)
-			})
-			atOnce(t, escapes, func(t *testing.T, body string) {
-				target := "ads.test/t/" + t.Name()[strings.LastIndex(t.Name(), "/")+1:]
-				snapshot := r.settled(t, strings.ReplaceAll(body, "TARGET", "http://"+target))
-				wantLink(t, snapshot, "/done")
-				if reached := r.site.Count(target) > 0; reached != c.reached {
-					t.Errorf("the server was reached: %t, want %t", reached, c.reached)
-				}
-				if strings.HasSuffix(target, "shared_worker") {
-					return // it belongs to no one page
-				}
-				url := "http://" + target
-				if strings.Contains(strings.ToLower(target), "socket") {
-					url = "ws://" + target
-				}
-				if got := requestFor(t, snapshot, url); got.Blocked == c.reached || (got.Rule == "") != c.reached {
-					t.Errorf("recorded as %+v", got)
-				}
-			})
+			testEscapes(t, newRig(t, Options{Block: policy(t, c.opts), WaitFor: "a[href='/done']"}), c.reached)
 		})
 	}
+}
+
+func testEscapes(t *testing.T, r rig, allowed bool) {
+	const call = `fetch(location.search.slice(1), {mode: "no-cors"}).catch(() => {})`
+	r.site.HTML("frame.test/", `<script>`+call+`.then(() => parent.postMessage(0, "*"))</script>`)
+	r.site.Serve("site.test/worker.js", "text/javascript",
+		`const done = `+call+`; self.postMessage ? done.then(() => postMessage(0)) : onconnect = e => done.then(() => e.ports[0].postMessage(0))`)
+	r.site.Serve("site.test/socket.js", "text/javascript", `new WebSocket(location.search.slice(1).replace("http", "ws")).onclose = () => postMessage(0)`)
+	r.site.Handle("site.test/redirect", func(w http.ResponseWriter, req *http.Request) {
+		http.Redirect(w, req, req.URL.RawQuery, http.StatusFound)
+	})
+	atOnce(t, escapes, func(t *testing.T, body string) {
+		target := "ads.test/t/" + t.Name()[strings.LastIndex(t.Name(), "/")+1:]
+		snapshot := r.settled(t, strings.ReplaceAll(body, "TARGET", "http://"+target))
+		wantLink(t, snapshot, "/done")
+		if reached := r.site.Count(target) > 0; reached != allowed {
+			t.Errorf("the server was reached: %t, want %t", reached, allowed)
+		}
+		if strings.HasSuffix(target, "shared_worker") {
+			return // it belongs to no one page
+		}
+		url := "http://" + target
+		if strings.Contains(strings.ToLower(target), "socket") {
+			url = "ws://" + target
+		}
+		if got := requestFor(t, snapshot, url); got.Blocked == allowed || (got.Rule == "") != allowed {
+			t.Errorf("recorded as %+v", got)
+		}
+	})
 }
 
 func TestPopupsAndPrefetchesAreNeverRequested(t *testing.T) {

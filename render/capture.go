@@ -14,7 +14,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/storage"
-	"github.com/chromedp/chromedp"
 )
 
 const (
@@ -90,7 +89,7 @@ func (t *tab) capture(ctx context.Context, l *load, cause error) (*Snapshot, err
 		return nil, err
 	}
 	orderly := cause == nil || errors.Is(cause, errLeaving)
-	t.spoiled = !orderly || snapshot.Outcome != Settled || outlived || l.doc.Screenshot
+	t.spoiled = !orderly || snapshot.Outcome != Settled || outlived || t.keepsForeignState() || l.doc.Screenshot
 	return snapshot, nil
 }
 
@@ -184,7 +183,7 @@ func (t *tab) finishSnapshot(l *load, snapshot *Snapshot, dirty bool) {
 // readExtras adds the cookies for a redirect, and the screenshot.
 func (t *tab) readExtras(ctx context.Context, doc *Document, snapshot *Snapshot) error {
 	if snapshot.Redirect != "" || mayRefresh(doc, snapshot) {
-		result, err := call(ctx, t.process.session, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID})
+		result, err := call(ctx, t.process.session, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.context})
 		if err != nil {
 			return err
 		}

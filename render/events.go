@@ -27,7 +27,7 @@ func (t *tab) onEvent(event any) {
 			l.interrupt(errTabCrashed)
 		}
 	case *page.EventJavascriptDialogOpening:
-		t.onDialog(l)
+		t.onDialog(l, e)
 	case *page.EventFrameAttached:
 		t.process.addFrame(e.FrameID, t)
 	case *target.EventAttachedToTarget:
@@ -39,8 +39,11 @@ func (t *tab) onEvent(event any) {
 	}
 }
 
-func (t *tab) onDialog(l *load) {
-	if l != nil {
+func (t *tab) onDialog(l *load, e *page.EventJavascriptDialogOpening) {
+	reply := page.HandleJavaScriptDialogParams{Accept: true}
+	if url, ok := strings.CutPrefix(e.Message, socketQuestion); ok {
+		reply.Accept = t.process.blockingRule(&network.Request{URL: url}, t.pageURL()) == ""
+	} else if l != nil {
 		l.update(func() {
 			if l.committed {
 				l.note(NoteDialog)
@@ -53,7 +56,7 @@ func (t *tab) onDialog(l *load) {
 	}
 	t.tasks.spawn(func() {
 		// The dialog may have gone with its frame.
-		_, _ = call(t.ctx, t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+		_, _ = call(t.ctx, t.session, page.HandleJavaScriptDialog, reply)
 	})
 }
 

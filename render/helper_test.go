@@ -29,7 +29,11 @@ func newRig(t *testing.T, opts Options) rig {
 
 func newRigWithLimits(t *testing.T, opts Options, lim limits) rig {
 	t.Helper()
-	site := testsite.New(t)
+	return newRigAt(t, testsite.New(t), opts, lim)
+}
+
+func newRigAt(t *testing.T, site *testsite.Site, opts Options, lim limits) rig {
+	t.Helper()
 	if opts.Dial == nil {
 		opts.Dial = site.Dial
 	}

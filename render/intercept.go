@@ -42,12 +42,15 @@ func (p *process) answer(event *fetch.EventRequestPaused) step {
 	fail := func(reason network.ErrorReason) step {
 		return do(fetch.FailRequest, fetch.FailRequestParams{RequestID: event.RequestID, ErrorReason: reason})
 	}
+	t := p.tabOf(event.FrameID)
 	proceed := func() step {
-		return do(fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID, Headers: p.withHeaders(event.Request)})
+		params := fetch.ContinueRequestParams{RequestID: event.RequestID}
+		// In a remote Chrome, a request of no known tab may be somebody else's.
+		if t != nil || p.Remote == "" {
+			params.Headers = p.withHeaders(event.Request)
+		}
+		return do(fetch.ContinueRequest, params)
 	}
-	p.mu.Lock()
-	t := p.frames[event.FrameID]
-	p.mu.Unlock()
 
 	var page string
 	isDocument := event.ResourceType == network.ResourceTypeDocument
@@ -62,25 +65,41 @@ func (p *process) answer(event *fetch.EventRequestPaused) step {
 		return fail(network.ErrorReasonAborted)
 	case t != nil:
 		page = t.pageURL()
-	case isDocument && p.closePopup(target.ID(event.FrameID)):
-		return fail(network.ErrorReasonAborted)
+	case isDocument:
+		window, ours := p.windowOf(event.FrameID)
+		switch {
+		case window && ours:
+			// A popup. If it cannot be closed now, it goes with its context.
+			_ = run(p.ctx, p.session, do(target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(event.FrameID)}))
+			return fail(network.ErrorReasonAborted)
+		case window:
+			return proceed()
+		}
+		t = p.tabOf(event.FrameID) // word of a new frame has had time to arrive
 	}
 	// The page script registers no service worker, but a worker that it does not reach might.
 	if p.blockingRule(event.Request, page) != "" || header(event.Request.Headers, "Service-Worker") != "" {
 		return fail(network.ErrorReasonBlockedByClient)
 	}
+	if p.NoImages && event.ResourceType == network.ResourceTypeImage {
+		return fail(network.ErrorReasonBlockedByClient)
+	}
 	return proceed()
 }
 
-// closePopup closes the target if it is a window, and reports whether it was. A frame that is not
-// known yet is no target.
-func (p *process) closePopup(id target.ID) bool {
-	info, err := call(p.ctx, p.session, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: id})
-	if err != nil || info.TargetInfo.Type != "page" {
-		return false
+// windowOf reports whether a frame is a window, and whether it is ours and not that of another user of
+// a remote Chrome.
+func (p *process) windowOf(frame cdp.FrameID) (window, ours bool) {
+	result, err := call(p.ctx, p.session, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(frame)})
+	if err != nil || result.TargetInfo.Type != "page" {
+		return false, false
 	}
-	_, _ = call(p.ctx, p.session, target.CloseTarget, target.CloseTargetParams{TargetID: id}) // it goes with its context at the latest
-	return true
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, t := range p.frames {
+		ours = ours || t.context == result.TargetInfo.BrowserContextID
+	}
+	return true, ours || p.Remote == ""
 }
 
 // blockingRule returns the rule that refuses a request, or "".

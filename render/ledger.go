@@ -32,6 +32,8 @@ type ledger struct {
 	endpoints  map[string]*endpoint
 	dialErrors map[string]error // by "host:port"
 	oversized  bool
+	// compiled is when a remote Chrome is taken to have compiled the scripts so far.
+	compiled time.Time
 
 	// The navigation began at origin on Chrome's clock, and at began on the wall.
 	origin cdp.MonotonicTime
@@ -67,7 +69,8 @@ func (g *ledger) record(event any) bool {
 			})
 			g.finish(e.RequestID)
 		}
-		if isWebURL(e.Request.URL) {
+		// A remote Chrome asks for images although they are off, and interception drops them.
+		if isWebURL(e.Request.URL) && (!g.setup.NoImages || e.Type != network.ResourceTypeImage) {
 			g.detailRequest(g.start(e.RequestID, e.Request, strings.ToLower(string(e.Type)), e.FrameID), e)
 		}
 	case *network.EventRequestServedFromCache:

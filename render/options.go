@@ -13,6 +13,9 @@ import (
 type Options struct {
 	// Chrome is the path of the program. Empty looks for one, the headless shell first.
 	Chrome string
+	// Remote is the ws:// or http:// address of a Chrome that is running already, to use instead. That
+	// Chrome makes its own connections, so Chrome, NoSandbox and Dial do not apply.
+	Remote string
 	// NoSandbox turns Chrome's sandbox off. It is always off for root, where it cannot start.
 	NoSandbox bool
 	// Device is Mobile if empty.

@@ -93,6 +93,9 @@ func (g *ledger) release(r *request) {
 
 func (g *ledger) end(r *request) {
 	r.endpoint.answered = max(r.endpoint.answered, r.round)
+	if g.setup.Remote != "" && r.Type == "script" && r.Status != 0 && !r.until.IsZero() {
+		g.compiled = time.Now().Add(compileGrace)
+	}
 	g.release(r)
 }
 
@@ -102,7 +105,7 @@ func (h *hold) abandoned(now time.Time) bool {
 
 // heldUntil returns when the last claim on the page lapses.
 func (g *ledger) heldUntil() time.Time {
-	var last time.Time
+	last := g.compiled
 	for _, r := range g.open {
 		if r.until.After(last) {
 			last = r.until

@@ -36,29 +36,52 @@ type process struct {
 	frames map[cdp.FrameID]*tab // by the id of each live frame, main frames included
 }
 
-// startProcess launches Chrome with interception on. ctx bounds only the launch.
-func startProcess(ctx context.Context, s *setup) (*process, error) {
+// An allocation is chromedp's means of getting a Chrome, with the function that waits for its end once
+// the context has ended, and clears up.
+type allocation struct {
+	ctx   context.Context
+	clear func() error
+}
+
+// allocateLocal prepares to launch Chrome in a new profile.
+func allocateLocal(ctx context.Context, s *setup) (allocation, error) {
 	profile, err := newProfile()
 	if err != nil {
-		return nil, err
+		return allocation{}, err
 	}
 	var command *exec.Cmd
-	root, kill := context.WithCancel(context.WithoutCancel(ctx))
-	allocator, awaitExit := chromedp.NewExecAllocator(root, append(chromeFlags(s),
+	ctx, awaitExit := chromedp.NewExecAllocator(ctx, append(chromeFlags(s),
 		chromedp.ExecPath(s.path), chromedp.UserDataDir(profile),
 		chromedp.Env("TMPDIR="+profile), // Chrome's other temporary files go with the profile
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { command = cmd; detach(cmd) }))...)
-	handle, _ := chromedp.NewContext(allocator, chromedp.WithLogf(s.noteLibraryLog), chromedp.WithErrorf(s.noteLibraryLog))
-
-	p := &process{setup: s, ctx: handle, kill: kill, frames: map[cdp.FrameID]*tab{}}
-	p.release = sync.OnceValue(func() error {
-		kill()
+	return allocation{ctx, func() error {
 		if command != nil && command.Process != nil {
 			killChildren(command.Process.Pid)
 		}
 		awaitExit()
-		p.tasks.close()
 		return removeProfile(profile)
+	}}, nil
+}
+
+// startProcess launches or joins Chrome, with interception on. ctx bounds only the start.
+func startProcess(ctx context.Context, s *setup) (*process, error) {
+	allocate, explain := allocateLocal, launchError
+	if s.Remote != "" {
+		allocate, explain = allocateRemote, joinError
+	}
+	root, kill := context.WithCancel(context.WithoutCancel(ctx))
+	chrome, err := allocate(root, s)
+	if err != nil {
+		kill()
+		return nil, err
+	}
+	handle, _ := chromedp.NewContext(chrome.ctx, chromedp.WithLogf(s.noteLibraryLog), chromedp.WithErrorf(s.noteLibraryLog))
+
+	p := &process{setup: s, ctx: handle, kill: kill, frames: map[cdp.FrameID]*tab{}}
+	p.release = sync.OnceValue(func() error {
+		kill()
+		p.tasks.close()
+		return chrome.clear()
 	})
 
 	// A deadline on the context of the first call would also end the browser, so it comes from outside.
@@ -72,14 +95,15 @@ func startProcess(ctx context.Context, s *setup) (*process, error) {
 		err = p.intercept()
 	}
 	if err != nil {
-		return nil, errors.Join(launchError(ctx, s.path, err), p.release())
+		return nil, errors.Join(explain(ctx, s, err), p.release())
 	}
 	p.tasks.spawn(p.watch)
 	return p, nil
 }
 
 // launchError turns what Chrome printed as it failed into one line with the next step.
-func launchError(ctx context.Context, path string, err error) error {
+func launchError(ctx context.Context, s *setup, err error) error {
+	path := s.path
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err()
 	}
@@ -107,6 +131,12 @@ func (p *process) userAgent() string {
 		return p.UserAgent
 	}
 	return p.Device.userAgent(p.majorVersion(), p.Product)
+}
+
+func (p *process) tabOf(frame cdp.FrameID) *tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.frames[frame]
 }
 
 func (p *process) addFrame(id cdp.FrameID, t *tab) {

@@ -11,13 +11,15 @@ import (
 //go:embed js/*.js
 var scriptFiles embed.FS
 
-// refusedHost stands in for the host of a WebSocket that a URL glob blocks. See js/guard.js.
+// refusedHost stands in for the host of a WebSocket that the page script blocks. See js/guard.js.
 const refusedHost = "blocked.renderscope.invalid"
 
 // scriptSettings is the constant `settings` of the page script.
 type scriptSettings struct {
-	WaitFor     string   `json:"waitFor"`
-	Images      bool     `json:"images"`
+	WaitFor string `json:"waitFor"`
+	Images  bool   `json:"images"`
+	// Question is set when each WebSocket must be asked about, for want of a gateway.
+	Question    string   `json:"question"`
 	RefusedHost string   `json:"refusedHost"`
 	Globs       []string `json:"globs"`
 	Allowed     []string `json:"allowed"`
@@ -30,6 +32,9 @@ func pageScript(opts Options, measuring bool) (string, error) {
 		Globs: []string{}, Allowed: []string{},
 	}
 	if opts.Block != nil {
+		if opts.Remote != "" {
+			settings.Question = socketQuestion
+		}
 		for _, glob := range opts.Block.Globs() {
 			settings.Globs = append(settings.Globs, globPattern(glob))
 		}

@@ -50,8 +50,10 @@ func newSetup(opts Options, lim limits, measuring bool) (*setup, error) {
 	}
 	s := &setup{Options: opts, measuring: measuring, limits: lim, memory: newCrawlMemory()}
 	var err error
-	if s.path, err = findChrome(opts.Chrome); err != nil {
-		return nil, err
+	if opts.Remote == "" {
+		if s.path, err = findChrome(opts.Chrome); err != nil {
+			return nil, err
+		}
 	}
 	if s.script, err = pageScript(opts, measuring); err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
@@ -27,6 +28,7 @@ type tab struct {
 	ctx       context.Context // chromedp's handle; ends with the tab or with Chrome
 	closeTab  context.CancelFunc
 	session   *chromedp.Target
+	context   cdp.BrowserContextID
 	mainFrame cdp.FrameID
 	gateway   *gateway
 	tasks     group
@@ -54,7 +56,9 @@ func openTab(ctx context.Context, p *process) (*tab, error) {
 	root, abandon := context.WithCancel(p.ctx)
 	handle, closeTarget := chromedp.NewContext(root, chromedp.WithListener(t.onEvent),
 		chromedp.WithNewBrowserContext(func(params *target.CreateBrowserContextParams) {
-			params.ProxyServer, params.ProxyBypassList = t.gateway.url(), "<-loopback>"
+			if p.Remote == "" {
+				params.ProxyServer, params.ProxyBypassList = t.gateway.url(), "<-loopback>"
+			}
 		}))
 	t.ctx, t.closeTab = handle, func() { closeTarget(); abandon() }
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
@@ -63,6 +67,7 @@ func openTab(ctx context.Context, p *process) (*tab, error) {
 
 	if _, err = chromedp.Call(handle, css.Disable, cdp.Empty{}); err == nil {
 		t.session = chromedp.FromContext(handle).Target
+		t.context = chromedp.FromContext(handle).BrowserContextID
 		t.mainFrame = cdp.FrameID(t.session.TargetID)
 		p.addFrame(t.mainFrame, t)
 		err = t.configure()
@@ -82,7 +87,7 @@ func (t *tab) configure() error {
 	}
 	return errors.Join(
 		run(t.ctx, p.session, do(browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-			Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID,
+			Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.context,
 		})),
 		run(t.ctx, t.session,
 			// chromedp turns these on, and each costs time on every page.
@@ -94,6 +99,7 @@ func (t *tab) configure() error {
 			do(target.SetAutoAttach, target.SetAutoAttachParams{
 				AutoAttach: !p.measuring, WaitForDebuggerOnStart: !p.measuring, Flatten: new(true), Filter: workers,
 			}),
+			do(security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: p.Insecure}),
 			do(emulation.SetUserAgentOverride, p.Device.identity(p.userAgent(), p.majorVersion())),
 			do(emulation.SetDeviceMetricsOverride, screen),
 			do(emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: p.Device == Mobile}),

@@ -36,7 +36,7 @@ func (p *process) watch() {
 			return
 		case <-ticker.C:
 		}
-		if p.alive() && p.pages.Load() > 0 && p.residentMemory() > p.limits.memoryPerTab*int64(p.Tabs+1) {
+		if p.alive() && p.Remote == "" && p.pages.Load() > 0 && p.residentMemory() > p.limits.memoryPerTab*int64(p.Tabs+1) {
 			p.worn.Store(true)
 		}
 	}

@@ -2,20 +2,28 @@
 // WebSocket, and leaves nothing behind for the next page in its tab.
 
 /**
- * Interception does not see WebSockets, and the gateway sees only their hosts. One that a URL glob
- * blocks is sent to a host that the gateway refuses, with its real address in the query.
+ * Interception does not see WebSockets, and the gateway, where there is one, sees only their hosts. A
+ * blocked one is sent to a host that does not exist, with its real address in the query.
  */
 function guardSockets() {
-  if (settings.globs.length === 0) return;
+  if (settings.globs.length === 0 && !settings.question) return;
+  const nativePrompt = self.prompt;
   const NativeURL = URL;
   const escape = encodeURIComponent;
   const test = uncurry(RegExp.prototype.test);
-  const globs = new RegExp(settings.globs.join("|"));
+  const globs = new RegExp(settings.globs.join("|") || "^$");
   const allowed = new RegExp(settings.allowed.join("|") || "^$");
+  /** @param {URL} url */
+  const isBlocked = (url) => {
+    // A prompt is the one way to ask and wait for the answer. A worker has none, and keeps to its own host.
+    if (settings.question && isWindow) return nativePrompt(settings.question + url.href) === null;
+    if (test(allowed, url.hostname)) return false;
+    return test(globs, url.href) || (settings.question !== "" && url.hostname !== new NativeURL(self.origin).hostname);
+  };
   const trap = (native, args, subclass) => {
     const url = new NativeURL(args[0], location.href);
     url.protocol = url.protocol === "https:" || url.protocol === "wss:" ? "wss:" : "ws:";
-    if (test(globs, url.href) && !test(allowed, url.hostname)) args[0] = `wss://${settings.refusedHost}/?${escape(url.href)}`;
+    if (isBlocked(url)) args[0] = `wss://${settings.refusedHost}/?${escape(url.href)}`;
     return construct(native, args, subclass);
   };
   wrapClass("WebSocket", trap);
