@@ -39,7 +39,7 @@ func costlessSite(pages, words int) visitor {
 // BenchmarkEngine crawls a site of b.N pages. The visits cost nothing, so this is the most that one
 // engine can take.
 func BenchmarkEngine(b *testing.B) {
-	for _, words := range []int{0, 500} {
+	for _, words := range []int{10, 500} {
 		b.Run(fmt.Sprint("words=", words), func(b *testing.B) {
 			r := newRig(b, b.TempDir(), costlessSite(b.N, words))
 			r.Start, r.Concurrency = []string{site + "/0"}, 64

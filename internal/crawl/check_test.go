@@ -136,7 +136,7 @@ func embedding(res *visit.Result, paths ...string) *visit.Result {
 func TestChecksHaveTheirOwnPace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log timeline
-		note := log.visitor(func(path string, _ int) *visit.Result {
+		note := log.visitor(func(string, int) *visit.Result {
 			return embedding(pageWith("/1", "/2", "http://b.test/1", "http://b.test/2"), "/i1", "/i2", "/i3")
 		})
 		r := newRig(t, t.TempDir(), note)

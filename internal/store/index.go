@@ -8,8 +8,27 @@ import (
 // Index puts the words of the page from into the search index, under a URL that is its own or its
 // canonical, in place of what was there.
 func (w *Writer) Index(under, from int64, title, text string) {
-	w.exec(`INSERT OR REPLACE INTO search_index (rowid, title, text) VALUES (?, ?, ?)`, under, title, text)
 	w.exec(`UPDATE url_record SET indexed_from = ? WHERE id = ?`, from, under)
+	if w.documents = append(w.documents, document{under, title, text}); len(w.documents) >= maxDocuments {
+		w.flushIndex()
+	}
+}
+
+// A document waits to be indexed with the others of its transaction. FTS5 writes a segment whenever
+// another statement opens a savepoint, so indexing between them would make one for every page.
+type document struct {
+	id          int64
+	title, text string
+}
+
+const maxDocuments = 256
+
+// flushIndex must come before a commit, and before anything is deleted from the index.
+func (w *Writer) flushIndex() {
+	for _, d := range w.documents {
+		w.exec(`INSERT OR REPLACE INTO search_index (rowid, title, text) VALUES (?, ?, ?)`, d.id, d.title, d.text)
+	}
+	w.documents = nil
 }
 
 // IndexedFrom returns the page whose words are indexed under a URL, or 0.
@@ -32,6 +51,7 @@ func (w *Writer) reindex(under, from int64) {
 		w.Index(under, from, p.Rendered.Title, p.Text)
 		return
 	}
+	w.flushIndex()
 	w.exec(`DELETE FROM search_index WHERE rowid = ?`, under)
 	w.exec(`UPDATE url_record SET indexed_from = 0 WHERE id = ?`, under)
 }

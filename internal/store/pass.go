@@ -35,6 +35,7 @@ func (w *Writer) Sweep() (pages int) {
 	// SQLite uses an id again, so nothing may go on pointing at one that is freed.
 	gone := `IN (SELECT id FROM url_record WHERE ` + unseen + `)`
 	if _, some := first(collect(w, single[int64], `SELECT id FROM url_record WHERE `+unseen+` LIMIT 1`)); some {
+		w.flushIndex()
 		w.exec(`DELETE FROM search_index WHERE rowid ` + gone)
 		w.exec(`UPDATE link_record SET href = iif(href = '', (SELECT url FROM url_record WHERE id = to_id), href), to_id = 0 WHERE to_id ` + gone)
 		w.exec(`UPDATE redirect_record SET to_id = 0 WHERE to_id ` + gone)

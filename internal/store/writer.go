@@ -35,6 +35,7 @@ type Writer struct {
 	queued          int
 	unchecked       int
 	rememberedLinks int
+	documents       []document
 	decoder         *zstd.Decoder // made when a page is first read
 }
 
@@ -130,6 +131,7 @@ func (w *Writer) Path() string { return w.path }
 
 // Commit makes everything since the last commit permanent, or nothing of it.
 func (w *Writer) Commit() error {
+	w.flushIndex()
 	if w.inTx && w.err == nil {
 		w.exec("COMMIT")
 		w.inTx = w.err != nil
@@ -139,6 +141,7 @@ func (w *Writer) Commit() error {
 
 // Rollback drops everything since the last commit.
 func (w *Writer) Rollback() error {
+	w.documents = nil
 	if w.inTx && w.err == nil {
 		w.exec("ROLLBACK")
 		w.inTx = w.err != nil
