@@ -174,6 +174,7 @@ func crawlOptions(s *config.Settings) (crawl.Options, error) {
 		PageRules:       s.PageOptions(),
 		UseCanonical:    s.Scope.UseCanonical,
 		KeepParams:      s.Rewrite.KeepParams.Texts(),
+		NoTrapGuard:     !s.Scope.TrapGuard,
 		CheckResources:  s.Scope.CheckResources,
 		Sitemaps:        crawl.Sitemaps{Discover: s.Sitemaps.Discover, Only: s.Sitemaps.Only},
 		SignedIn:        scoping.SignedIn,

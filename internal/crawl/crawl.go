@@ -35,6 +35,8 @@ type Options struct {
 	PageRules page.Options
 	// KeepParams names the parameters that the user knows to matter, for the trap guard.
 	KeepParams []string
+	// NoTrapGuard lets endless paths, calendars and parameters be crawled until a limit ends them.
+	NoTrapGuard bool
 	// UseCanonical indexes the variants of a page once, under their canonical URL.
 	UseCanonical bool
 

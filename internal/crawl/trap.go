@@ -11,10 +11,10 @@ import (
 // bounded too, and the bars that it has made stay in the file.
 const maxReplayed = 5000
 
-// standingBars returns the reason of the trap guard's bars, unless other keep_params may lift them.
+// standingBars returns the reason of the trap guard's bars, unless it is off or other keep_params may lift them.
 func (e *engine) standingBars() scope.Reason {
 	meta := e.File.Meta()
-	if slices.Equal(meta.KeepParams, e.KeepParams) {
+	if !e.NoTrapGuard && slices.Equal(meta.KeepParams, e.KeepParams) {
 		return scope.ReasonTrap
 	}
 	meta.KeepParams = e.KeepParams
@@ -23,14 +23,17 @@ func (e *engine) standingBars() scope.Reason {
 }
 
 func (e *engine) restoreGuard() {
+	if e.NoTrapGuard {
+		return
+	}
 	for s := range e.File.Samples(maxReplayed) {
-		e.guard.Observe(s.URL, e.linkingPage(s.Decision), s.Title+" "+s.Text, s.Links)
+		e.guard.Observe(s.URL, e.linkingPage(s.Decision), trap.Content(s.Title, s.Text, e.File.Resources(s.ID)), s.Links)
 	}
 }
 
 // judgeTrap asks the guard about the first URL of a unit. Redirects have a limit of their own.
 func (e *engine) judgeTrap(u *unit) trap.Verdict {
-	if len(u.hops) > 0 || u.head.Reason == scope.ReasonURLList || e.offline {
+	if e.NoTrapGuard || len(u.hops) > 0 || u.head.Reason == scope.ReasonURLList || e.offline {
 		return trap.Verdict{}
 	}
 	return e.guard.Admit(u.head.URL, e.linkingPage(u.head.Decision))
@@ -38,7 +41,7 @@ func (e *engine) judgeTrap(u *unit) trap.Verdict {
 
 // observe shows the guard a page that has been stored.
 func (e *engine) observe(from *unit, h *hop) {
-	if h.result.Page == nil || h.result.Redirect != nil {
+	if e.NoTrapGuard || h.result.Page == nil || h.result.Redirect != nil {
 		return
 	}
 	links := make([]string, 0, len(h.links))
@@ -48,5 +51,9 @@ func (e *engine) observe(from *unit, h *hop) {
 		}
 	}
 	p := h.result.Page
-	e.guard.Observe(h.url, e.linkingPage(from.head.Decision), p.Rendered.Title+" "+p.Text, links)
+	files := make([]string, len(p.Resources))
+	for i, r := range p.Resources {
+		files[i] = r.URL
+	}
+	e.guard.Observe(h.url, e.linkingPage(from.head.Decision), trap.Content(p.Rendered.Title, p.Text, files), links)
 }

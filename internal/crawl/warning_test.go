@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/visit"
 )
 
@@ -75,4 +77,16 @@ func TestTrapEndsTheCrawlAcrossResumes(t *testing.T) {
 	equal(t, r.row(r.URLList[0]).Reason, "trap")
 	r.run()
 	equal(t, r.row(r.URLList[0]).Status, 200)
+}
+
+func TestAGalleryIsNoTrap(t *testing.T) {
+	const photos = 400
+	r := newRig(t, t.TempDir(), visitor(func(_ context.Context, path string) *visit.Result {
+		n, _ := strconv.Atoi(strings.TrimPrefix(path, "/gallery/"))
+		res := pageWith(fmt.Sprint("/gallery/", min(n+1, photos)))
+		res.Page.Text = "Next"
+		res.Page.Resources = []page.Resource{{URL: fmt.Sprint(site, "/", n, ".jpg"), Type: page.TypeImage}}
+		return res
+	}))
+	equal(t, r.run().Crawled, photos+1)
 }

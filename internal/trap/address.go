@@ -108,11 +108,16 @@ func (g *Guard) parse(url string) address {
 	if route != "" {
 		a.path += "#" + route
 	}
-	for _, list := range []string{matrix, query, routeQuery} {
+	for i, list := range []string{routeQuery, matrix, query} {
 		for pair := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == '&' }) {
 			name, value, _ := strings.Cut(pair, "=")
 			name = weburl.Unescape(name)
-			a.params = append(a.params, param{name, weburl.Unescape(value), g.roleOf(name)})
+			p := param{name, weburl.Unescape(value), g.roleOf(name)}
+			// A hash route has no fragment to spare, so docsify and its like put the heading here.
+			if i == 0 && name == "id" && !isNumber(p.value) && !g.kept(name) {
+				p.role = unknown
+			}
+			a.params = append(a.params, p)
 		}
 	}
 	slices.SortFunc(a.params, func(p, q param) int { return cmp.Or(cmp.Compare(p.name, q.name), cmp.Compare(p.value, q.value)) })

@@ -10,6 +10,27 @@ import (
 // time that the server took.
 var clockTime = regexp.MustCompile(`\d\d?:\d\d:\d\d(?:\.\d+)?|\d\.\d+ ?(?:ms|secs?|seconds)\b`)
 
+// shortText is the length in bytes below which a page is taken to be about its pictures.
+const shortText = 500
+
+// Content returns the text that Observe takes for a page. The pages of a gallery differ only in the
+// files that they embed, so for a short page those count as one more word.
+func Content(title, text string, files []string) string {
+	if len(text) >= shortText || len(files) == 0 {
+		return title + " " + text
+	}
+	var h uint64
+	for _, file := range files {
+		path, _, _ := strings.Cut(file, "?") // a query may be no more than a cache buster
+		h = mix(h, hash(path))
+	}
+	word := make([]byte, 12)
+	for i := range word {
+		word[i], h = 'a'+byte(h%26), h/26
+	}
+	return title + " " + text + " " + string(word)
+}
+
 func normalise(text string) string { return clockTime.ReplaceAllString(strings.ToLower(text), " ") }
 
 func splitWords(text string) []string {

@@ -116,7 +116,7 @@ func (g *Guard) Admit(url, parent string) Verdict {
 	return g.params.judge(a, from)
 }
 
-// Observe learns from a visited page: its title and text, and the internal URLs that it links to.
+// Observe learns from a visited page: its Content, and the internal URLs that it links to.
 // URLs are absolute and canonical. Call it once for each page that has content, not for a redirect.
 func (g *Guard) Observe(url, parent, text string, links []string) {
 	s := &sample{address: g.parse(url), parent: g.parse(parent), text: normalise(text)}

@@ -421,3 +421,15 @@ func FuzzGuard(f *testing.F) {
 		}
 	})
 }
+
+func TestHeadingsInAHashRouteAreSuggestedForStripping(t *testing.T) {
+	g := New()
+	for _, route := range []string{"guide", "api"} {
+		for heading := range 5 {
+			g.Observe(origin+"/#/"+route+"?id="+word(heading), origin+"/", "All about the "+route, nil)
+		}
+	}
+	if got := g.Suggestions(); !slices.Equal(got.StripParams, []string{"id"}) {
+		t.Errorf("%+v", got)
+	}
+}
