@@ -50,7 +50,7 @@ exit status is one of:
 		return usagef("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExplainCommand(), newExportCommand(), newSearchCommand(),
-		newRescopeCommand(), newInitCommand(), newCompletionCommand())
+		newReportCommand(), newRescopeCommand(), newInitCommand(), newCompletionCommand())
 	return root
 }
 

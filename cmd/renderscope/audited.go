@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/terminal"
+)
+
+// auditFlags is a group without flags, for a command that takes only -c and --set.
+const auditFlags config.Group = "Audit"
+
+// An auditedFile is an open crawl file, and the options to audit it by.
+type auditedFile struct {
+	*store.Reader
+	path    string
+	options audit.Options
+}
+
+// openAudited opens a crawl file and applies the command's settings over the stored ones. The
+// caller must Close it.
+func openAudited(cmd *cobra.Command, path string) (*auditedFile, error) {
+	reader, err := store.Open(cmd.Context(), path)
+	if err != nil {
+		return nil, fileError(err)
+	}
+	meta, err := reader.Meta(cmd.Context())
+	if err != nil {
+		return nil, errors.Join(err, reader.Close())
+	}
+	_, err = loadSettings(cmd, config.Sources{Stored: meta.Settings, Offline: true})
+	if err != nil {
+		return nil, errors.Join(err, reader.Close())
+	}
+	return &auditedFile{Reader: reader, path: path}, nil
+}
+
+// audit runs the checks, and warns if the crawl is partial.
+func (f *auditedFile) audit(ctx context.Context, messages *terminal.Screen) (*audit.Result, error) {
+	result, err := audit.Run(ctx, f.Reader, f.options)
+	if err == nil && result.Partial {
+		messages.Warning(f.path + " is partial: " + result.PartialReason)
+	}
+	return result, err
+}
+
+// completeCrawlFiles offers crawl files for the first n arguments.
+func completeCrawlFiles(n int) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) < n {
+			return []cobra.Completion{"crawl"}, cobra.ShellCompDirectiveFilterFileExt
+		}
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+}
