@@ -1,0 +1,155 @@
+// The frame around the views, and navigation. All state is in the hash, so that any view can be linked to.
+
+/**
+ * @typedef {object} View
+ * @property {string} path
+ * @property {string} name
+ * @property {(query: URLSearchParams) => Child|Promise<Child>} draw
+ * @property {keyof typeof ICONS} [icon] Only a view with an icon is in the menu.
+ * @property {string} [under] The path of the menu entry that stands for a view without one.
+ * @property {number} [total]
+ */
+
+/** @returns {View[]} */
+function views() {
+  return [
+    { path: "", name: "Overview", icon: "overview", draw: overviewView },
+    { path: "findings", name: "Findings", icon: "findings", draw: findingsView, total: report.causes.total },
+    { path: "cause", name: "Finding", under: "findings", draw: causeView },
+    { path: "tree", name: "Site tree", icon: "tree", draw: treeView },
+    { path: "urls", name: "URLs", icon: "urls", draw: urlsView, total: sum(report.states) },
+    { path: "page", name: "Page", under: "urls", draw: pageView },
+    { path: "links", name: "Links", icon: "links", draw: linksView, total: sum(report.links) },
+    { path: "parties", name: "Third parties", icon: "parties", draw: partiesView, total: report.parties.total },
+    { path: "skipped", name: "Skipped and blocked", icon: "skipped", draw: skippedView },
+    { path: "settings", name: "Settings", icon: "settings", draw: settingsView },
+  ];
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>|URLSearchParams} [query]
+ */
+function route(path, query = {}) {
+  const search = new URLSearchParams(query).toString().replaceAll("%2F", "/").replaceAll("%3A", ":");
+  return `#/${path}${search && "?"}${search}`;
+}
+
+function currentRoute() {
+  const [, path, search] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash);
+  return { path, query: new URLSearchParams(search) };
+}
+
+/**
+ * Keeps part of a view's state in the address, without adding a step to the history.
+ * @param {Record<string, string>} changes An empty value removes its key.
+ */
+function remember(changes) {
+  const { path, query } = currentRoute();
+  for (const [key, value] of Object.entries(changes)) {
+    if (value) query.set(key, value);
+    else query.delete(key);
+  }
+  history.replaceState(history.state, "", route(path, query));
+}
+
+function drawSide() {
+  const mark = svg("svg", { class: "mark", viewBox: "0 0 16 16", "aria-hidden": "true" },
+    svg("circle", { cx: 8, cy: 8, r: 6.8 }), svg("path", { d: "M8 3.5a4.5 4.5 0 0 1 0 9z" }));
+  const compact = new Intl.NumberFormat("en", { notation: "compact" });
+  document.getElementById("side").replaceChildren(
+    el("button.skip", { type: "button", click: () => focusHeading() }, "Skip to the content"),
+    el("div.brand", {}, mark, el("div", {}, el("strong", {}, report.site), el("span", {}, "Site audit"))),
+    el("nav.menu", { "aria-label": "Report" }, views().filter((view) => view.icon).map((view) =>
+      el("a", { href: route(view.path), "data-path": view.path },
+        icon(view.icon), view.name, view.total > 0 && el("span.total", {}, compact.format(view.total))))),
+    el("div.tools", {},
+      el("button", { type: "button", click: printReport }, icon("print"), el("span", {}, "Print the report")),
+      el("button", { type: "button", click: switchTheme }, icon("theme"), el("span", {}, "Light or dark"))));
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+}
+
+const focusHeading = () => document.querySelector("h1")?.focus({ preventScroll: true });
+
+function partialNotice() {
+  if (!report.partial) return null;
+  const queued = report.states.queued;
+  return el("p.notice.partial", { role: "note" }, el("strong", {}, "This crawl is partial. "),
+    `${capital(report.partial).replace(/\.$/, "")}. `,
+    queued > 0 && `${plural(queued, "URL")} ${queued === 1 ? "was" : "were"} still waiting. `,
+    "The figures and findings cover only what was crawled.");
+}
+
+/** @param {unknown} error */
+function failure(error) {
+  return heading("This report cannot be shown",
+    `The file may be incomplete, or the browser older than 2023. Get a new copy, or try a current browser. (${error})`);
+}
+
+/** Counts navigations, so that a slow view does not replace a later one. */
+let latestTurn = 0;
+
+async function show() {
+  const turn = ++latestTurn;
+  const { path, query } = currentRoute();
+  const view = views().find((v) => v.path === path);
+  const main = document.getElementById("main");
+  main.setAttribute("aria-busy", "true");
+  for (const link of document.querySelectorAll(".menu a")) {
+    if (link.getAttribute("data-path") === (view?.under ?? path)) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
+  }
+  let content;
+  try {
+    content = view ? await view.draw(query) : heading("There is no such view", "Choose one from the menu.");
+  } catch (error) {
+    console.error(error);
+    content = failure(error);
+  }
+  if (turn !== latestTurn) return;
+  const fromTab = Boolean(document.activeElement?.closest(".tabs"));
+  main.replaceChildren(el("div.view", {}, partialNotice(), content));
+  main.setAttribute("aria-busy", "false");
+  document.title = `${path ? `${main.querySelector("h1").textContent} · ` : ""}Site audit of ${report.site}`;
+  arrive(fromTab, turn === 1);
+}
+
+/**
+ * Puts the focus and the scroll position where a reader expects them.
+ * @param {boolean} fromTab
+ * @param {boolean} opening
+ */
+function arrive(fromTab, opening) {
+  for (const current of document.querySelectorAll("[aria-current]")) {
+    if (current instanceof HTMLElement) current.parentElement.scrollLeft = current.offsetLeft - 48;
+  }
+  const tab = document.querySelector(".tabs [aria-current]");
+  if (fromTab && tab instanceof HTMLElement) {
+    tab.focus();
+    return;
+  }
+  scrollTo(0, history.state?.scroll ?? 0);
+  if (!opening) focusHeading();
+}
+
+async function start() {
+  try {
+    report = await section("summary");
+  } catch (error) {
+    document.getElementById("main").replaceChildren(failure(error));
+    return;
+  }
+  // A view is drawn after the browser would restore its position, so each step keeps its own.
+  history.scrollRestoration = "manual";
+  addEventListener("click", (event) => {
+    if (event.target instanceof Element && event.target.closest("a, [role=treeitem]")) history.replaceState({ scroll: scrollY }, "");
+  }, true);
+  addEventListener("hashchange", show);
+  addEventListener("beforeprint", addAppendix);
+  drawSide();
+  await show();
+}

@@ -1,0 +1,113 @@
+// The data that the Go side writes, and how to get at it.
+
+/**
+ * @template T
+ * @typedef {{rows: T[], total: number}} Part The start of a list, with the length of the whole.
+ */
+/** @typedef {"critical"|"high"|"medium"|"low"} Severity */
+/** @typedef {Record<string, number>} Counts */
+/**
+ * @typedef {{id: string, group: string, severity: Severity, title: string, why: string, fix: string,
+ *   notRun?: string, causes: number, urls: number}} Check
+ * @typedef {{url: string, evidence: string}} Finding
+ * @typedef {{id: string, check: number, severity: Severity, summary: string, findings: Part<Finding>,
+ *   pages: number, templates: string[], chunk: number}} Cause
+ * @typedef {{findings: Part<Finding>, pages?: Part<string>}} CauseLists
+ * @typedef {{id: string, pattern: string, pages: number, example: string, checks: Counts}} Template
+ * @typedef {{name: string, category: string, hosts: string[], pages: number, requests: number,
+ *   blocked: number, bytes: number}} Party
+ * @typedef {{reason: string, rule: string, count: number, examples: string[]}} Rule
+ * @typedef {{url: string, urls: number, sitemaps: number, problem: string}} Sitemap
+ * @typedef {{key: string, text: string, with?: string, source?: string}} Setting
+ */
+/**
+ * @typedef {{site: string, origin: string, start: string[], file: string, version: string, chrome: string,
+ *   started: string, updated: string, partial: string, finished: boolean,
+ *   states: Counts, statuses: Counts, indexability: Counts, depths: Counts, changes: Counts, links: Counts,
+ *   rendered: number, changed: number, severities: Counts, checks: Check[], causes: Part<Cause>,
+ *   templates: Part<Template>, parties: Part<Party>, skips: Part<Rule>, blocks: Part<Rule>,
+ *   sitemaps: Part<Sitemap>, settings: Part<Setting>[], views: number}} Summary
+ */
+/**
+ * @typedef {{status?: number, error?: string, health?: string, state?: string, blocked?: boolean}} Answer
+ * @typedef {Answer & {url: string, state: string, detail?: string, reason?: string, rule?: string,
+ *   redirect?: string, canonical?: string, title?: string, mime?: string, external?: boolean, listed?: boolean,
+ *   parent?: string, worst?: Severity, checks?: number[], view?: number, indexability?: string, depth?: number,
+ *   template?: number, inlinks?: number, words?: number, responseWords?: number, changes?: string[]}} UrlRow
+ * @typedef {Answer & {from?: string, to?: string, text: string, kind: string, side: string, nofollow?: boolean}} LinkRow
+ * @typedef {Answer & {url: string, type: string, bytes?: number, rule?: string}} RequestRow
+ * @typedef {{url?: string, line?: number, column?: number}} Place
+ */
+/**
+ * @typedef {{title?: string, description?: string, canonicals?: string[], robots?: {directives?: string[]},
+ *   hreflang?: {lang: string, url: string}[], h1?: string[], json_ld?: string[], lang?: string,
+ *   viewport?: string, words?: number, elements?: number}} Facts
+ * @typedef {{cause: string, check: number, severity: Severity, evidence: string}} PageFinding
+ * @typedef {{findings: PageFinding[], response?: Facts, rendered?: Facts, headerRobots?: string[],
+ *   edits?: (Place & {tag: string})[], outcome: string, notes: string, bytes: number, firstByteMs: number,
+ *   sides: Counts, links: Part<LinkRow>, inlinks: Part<LinkRow>, requests: Part<RequestRow>,
+ *   console: Part<Place & {text: string, uncaught?: boolean}>, hasSource: boolean}} PageData
+ * @typedef {{response: string, rendered: string, cut: boolean}} Source
+ */
+
+/**
+ * The summary, which start() decodes before anything is drawn.
+ * @type {Summary}
+ */
+let report;
+
+/** @type {Map<string, Promise<unknown>>} */
+const decoded = new Map();
+
+/**
+ * Decodes a section of the file, once.
+ * @template T
+ * @param {string} name
+ * @returns {Promise<T>}
+ */
+function section(name) {
+  if (!decoded.has(name)) decoded.set(name, decode(name));
+  return /** @type {Promise<T>} */ (decoded.get(name));
+}
+
+/** @param {string} name */
+async function decode(name) {
+  const block = document.getElementById(`data-${name}`);
+  if (!block) throw new Error(`its section “${name}” is missing`);
+  const binary = atob(block.textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** @returns {Promise<UrlRow[]>} */
+const urlRows = () => section("urls");
+
+/** @param {Counts} counts */
+const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
+
+/** @type {Severity[]} */
+const SEVERITIES = ["critical", "high", "medium", "low"];
+
+/**
+ * A number that is greater for a worse severity, and 0 for none.
+ * @param {Severity} [severity]
+ */
+const gravity = (severity) => (severity ? SEVERITIES.length - SEVERITIES.indexOf(severity) : 0);
+
+/**
+ * Groups a list, keeping the order in which the keys first appear.
+ * @template T, K
+ * @param {T[]} list
+ * @param {(item: T) => K} keyOf
+ * @returns {Map<K, T[]>}
+ */
+function groupBy(list, keyOf) {
+  const groups = new Map();
+  for (const item of list) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}

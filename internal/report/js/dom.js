@@ -1,0 +1,226 @@
+// Building blocks. Text reaches the page only as text nodes, and outside() alone makes a link of a site's URL.
+
+/** @typedef {Node|string|number|false|null|undefined} Leaf */
+/** @typedef {Leaf|(Leaf|(Leaf|Leaf[])[])[]} Child */
+/** @typedef {Record<string, string|number|boolean|undefined|EventListener>} Attributes */
+
+/**
+ * Makes an element. The tag may carry classes, as in "p.note", and a function among the attributes is a listener.
+ * @param {string} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+function el(tag, attributes, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  if (classes.length) node.classList.add(...classes);
+  return fill(node, attributes, children);
+}
+
+/**
+ * @param {string} name
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+const svg = (name, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
+
+/**
+ * @template {Element} T
+ * @param {T} node
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function fill(node, attributes = {}, children = []) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else if (value !== undefined && value !== false) node.setAttribute(name, String(value));
+  }
+  for (const child of children.flat(3)) {
+    if (child || child === 0) node.append(child instanceof Node ? child : String(child));
+  }
+  return node;
+}
+
+const numberFormat = new Intl.NumberFormat("en");
+
+/** @param {number} n */
+const count = (n) => numberFormat.format(n ?? 0);
+
+/**
+ * @param {number} n
+ * @param {string} one
+ */
+const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
+
+/**
+ * Rounds to 0% and 100% only what is exactly that.
+ * @param {number} part
+ * @param {number} whole
+ */
+function percent(part, whole) {
+  if (!part || !whole) return "0%";
+  const rounded = Math.round((100 * part) / whole);
+  if (rounded === 0) return "<1%";
+  return rounded === 100 && part < whole ? ">99%" : `${rounded}%`;
+}
+
+/** @param {number} bytes */
+function size(bytes) {
+  const unit = Math.min(4, Math.floor(Math.log10(bytes || 1) / 3));
+  const value = bytes / 1000 ** unit;
+  return `${value.toFixed(unit && value < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB"][unit]}`;
+}
+
+/** @param {string} time */
+const day = (time) => new Date(time).toLocaleDateString("en-GB", { dateStyle: "long" });
+
+/** @param {string} text */
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * Leaves out the site's own origin, wherever the text has it.
+ * @param {string} text
+ */
+const short = (text) => (report.origin ? text.replaceAll(`${report.origin}/`, "/") : text);
+
+/**
+ * A URL as a person reads it: without the site's origin, and with letters in place of their escapes.
+ * @param {string} url
+ */
+function urlLabel(url) {
+  const label = report.origin && url.startsWith(`${report.origin}/`) ? url.slice(report.origin.length) : url;
+  return label.replace(/(%[89a-f][0-9a-f])+/gi, (escapes) => {
+    try {
+      const text = decodeURIComponent(escapes);
+      return /^[\p{L}\p{M}\p{N}]+$/u.test(text) ? text : escapes;
+    } catch {
+      return escapes;
+    }
+  });
+}
+
+/**
+ * A site's text, which must not change the direction of the text around it.
+ * @param {string} text
+ */
+const quoted = (text) => el("bdi", {}, text);
+
+/**
+ * A link to the report's view of a URL.
+ * @param {string} url
+ */
+const pageLink = (url) => el("a.url", { href: route("page", { url }), title: url }, urlLabel(url));
+
+/**
+ * A link to a URL itself, or nothing unless it is a web address.
+ * @param {string} url
+ * @param {string} text
+ */
+function outside(url, text) {
+  return /^https?:\/\//i.test(url) && el("a.button", { href: url, target: "_blank", rel: "noopener noreferrer" }, text, icon("outside"));
+}
+
+/** @param {Severity} severity */
+const badge = (severity) => el(`span.badge.${severity}`, {}, capital(severity));
+
+/**
+ * @param {string} text
+ * @param {string} [tone]
+ */
+const chip = (text, tone = "plain") => el(`span.chip.${tone}`, {}, text);
+
+/** @param {Answer} answer */
+function statusChip({ status, error, health, state, blocked }) {
+  if (blocked) return chip("blocked");
+  if (health === "unverified") return chip(`${status || ""} unverified`.trim(), "warn");
+  if (error) return chip(`${status || ""} ${error}`.trim(), "bad");
+  if (!status) return chip(state ?? "not requested");
+  return chip(String(status), status >= 400 ? "bad" : status >= 300 ? "info" : "good");
+}
+
+/**
+ * A command as it must be typed into a shell.
+ * @param {...string} words
+ */
+function command(...words) {
+  const quote = (/** @type {string} */ word) => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  return el("code.command", {}, ["renderscope", ...words].map(quote).join(" "));
+}
+
+/**
+ * The command that writes a whole table, or its rows about one URL.
+ * @param {string} table
+ * @param {string} [url]
+ */
+function exportCommand(table, url) {
+  const match = url ? ["--match", `regex:^${url.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`] : [];
+  return command("export", report.file, table, ...match, "-o", `${table}.csv`);
+}
+
+/**
+ * Says that only part of something is here, and how to get the rest. It gives nothing for the whole.
+ * @param {Part<unknown>} part
+ * @param {string} what
+ * @param {Node} how
+ */
+function partNote({ rows, total }, what, how) {
+  return rows.length < total && el("p.notice.part", {}, `This report holds ${count(rows.length)} of ${count(total)} ${what}. For all of them, run `, how);
+}
+
+/**
+ * The top of a view. Its heading takes the focus after each step of navigation.
+ * @param {Child} title
+ * @param {Child} [lead]
+ * @param {Child} [above]
+ */
+function heading(title, lead, above) {
+  return el("div.heading", {}, above && el("p.eyebrow", {}, above), el("h1", { tabindex: -1 }, title), lead && el("p.lead", {}, lead));
+}
+
+/**
+ * @param {string} title
+ * @param {Child} lead
+ * @param {...Child} children
+ */
+const block = (title, lead, ...children) => el("section.block", {}, el("h2", {}, title), lead && el("p.lead", {}, lead), ...children);
+
+/** @param {...Child} text */
+const empty = (...text) => el("p.empty", {}, ...text);
+
+/**
+ * Labelled figures. Those without a value are left out.
+ * @param {[string, Child][]} entries
+ */
+function figures(entries) {
+  const given = entries.filter(([, value]) => value);
+  return el("dl.figures.card", {}, given.map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value))));
+}
+
+/**
+ * Links between the parts of one view.
+ * @param {string} label
+ * @param {{text: string, href: string, current: boolean, total?: number}[]} entries
+ */
+function tabs(label, entries) {
+  return el("nav.tabs", { "aria-label": label }, entries.map(({ text, href, current, total }) =>
+    el("a", { href, "aria-current": current && "page" }, text, total !== undefined && el("span.total", {}, count(total)))));
+}
+
+const ICONS = {
+  overview: "M3 3h6v8H3zM13 3h4v4h-4zM13 11h4v6h-4zM3 15h6v2H3z",
+  findings: "M10 3l8 14H2zM10 8.5v3.5M10 14.5v.1",
+  tree: "M3 3h6v4H3zM12 8h5v3.5h-5zM12 14h5v3.5h-5zM6 7v8.8h6M6 9.8h6",
+  urls: "M3 4h14v12H3zM3 8h14M3 12h14M8 8v8",
+  links: "M8.5 11.5a3.5 3.5 0 0 0 5 0l2.5-2.5a3.5 3.5 0 0 0-5-5l-.8.8M11.5 8.5a3.5 3.5 0 0 0-5 0L4 11a3.5 3.5 0 0 0 5 5l.8-.8",
+  parties: "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15zM2.5 10h15M10 2.5c-4 4-4 11 0 15 4-4 4-11 0-15",
+  skipped: "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15zM4.7 4.7l10.6 10.6",
+  settings: "M3 6h7M14 6h3M3 14h3M10 14h7M12 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM8 12a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
+  print: "M6 7V3h8v4M6 14H3V7h14v7h-3M6 11h8v6H6z",
+  theme: "M16.5 12A7 7 0 0 1 8 3.5 7 7 0 1 0 16.5 12z",
+  outside: "M8 4H4v12h12v-4M11 3h6v6M17 3l-8 8",
+  chevron: "M8 5l5 5-5 5",
+  script: "M7 6l-4 4 4 4M13 6l4 4-4 4",
+};
+
+/** @param {keyof typeof ICONS} name */
+const icon = (name) => svg("svg", { class: "icon", viewBox: "0 0 20 20", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));

@@ -1,0 +1,125 @@
+// The findings: by check, by template, and the verdict of every check.
+
+/** How many causes of a check are listed before a link to the rest. */
+const LISTED_CAUSES = 5;
+
+/** @param {URLSearchParams} query */
+function findingsView(query) {
+  const parts = [
+    { by: "", text: "By check", draw: findingsByCheck },
+    { by: "template", text: "By template", draw: findingsByTemplate },
+    { by: "verdict", text: "All checks", draw: verdicts },
+  ];
+  const chosen = parts.find(({ by }) => by === query.get("by")) ?? parts[0];
+  return [
+    heading("Findings", "Findings with one cause are one problem: mend it once, and they all go."),
+    tabs("Findings", parts.map(({ by, text }) => ({ text, href: route("findings", by ? { by } : {}), current: by === chosen.by }))),
+    chosen.draw(query),
+  ];
+}
+
+const causesNote = () => partNote(report.causes, "problems, the worst of each check", exportCommand("findings"));
+
+/** @param {URLSearchParams} query */
+function findingsByCheck(query) {
+  const only = report.checks.findIndex(({ id }) => id === query.get("check"));
+  if (only >= 0) return oneCheck(only);
+  const severity = query.get("severity") ?? "";
+  const groups = groupBy(report.causes.rows.filter((cause) => !severity || cause.severity === severity), (cause) => cause.check);
+  const choice = (/** @type {string} */ value, /** @type {number} */ n) =>
+    el("a", { href: route("findings", value ? { severity: value } : {}), "aria-current": value === severity && "true" }, capital(value || "all"), el("span.total", {}, count(n)));
+  return [
+    causesNote(),
+    el("nav.pills", { "aria-label": "Severity" }, choice("", report.causes.total), SEVERITIES.map((s) => choice(s, report.severities[s]))),
+    groups.size
+      ? el("div.card.checks", {}, [...groups].map(([index, causes]) => checkDetails(report.checks[index], causes)))
+      : el("div.card", {}, empty("Nothing was found.")),
+  ];
+}
+
+/**
+ * @param {Check} check
+ * @param {Cause[]} causes
+ */
+function checkDetails(check, causes) {
+  const opened = () => new Set(currentRoute().query.get("open")?.split(" "));
+  const toggle = () => {
+    const ids = opened();
+    if (!details.isConnected || ids.has(check.id) === details.hasAttribute("open")) return;
+    if (!ids.delete(check.id)) ids.add(check.id);
+    remember({ open: [...ids].join(" ") });
+  };
+  const listed = causes.slice(0, LISTED_CAUSES);
+  const details = el("details", { open: opened().has(check.id), toggle },
+    el("summary", {}, icon("chevron"), badge(causes[0].severity), el("h2", {}, check.title), el("span.group", {}, check.group),
+      el("span.amount", {}, check.causes > 1 && `${plural(check.causes, "problem")} · `, plural(check.urls, "URL"))),
+    el("div.inside", {}, advice(check), el("ul.causes", {}, listed.map(causeItem)), check.causes > listed.length &&
+      el("p.more", {}, el("a", { href: route("findings", { check: check.id }) }, `See all ${plural(check.causes, "problem")} of this kind`))));
+  return details;
+}
+
+/** @param {Cause} cause */
+function causeItem(cause) {
+  const { rows, total } = cause.findings;
+  return el("li", {},
+    el("div.cause", {}, el("a", { href: route("cause", { id: cause.id }) }, quoted(short(cause.summary))), reach(cause)),
+    el("ul.evidence", {}, rows.map(({ url, evidence }) => el("li", {}, pageLink(url), el("span", {}, quoted(short(evidence))))),
+      total > rows.length && el("li.rest", {}, `and ${plural(total - rows.length, "more URL")}`)));
+}
+
+/** @param {number} index */
+function oneCheck(index) {
+  const check = report.checks[index];
+  const rows = report.causes.rows.filter((cause) => cause.check === index);
+  return block(check.title, null, el("div.card.padded", {}, advice(check)),
+    partNote({ rows, total: check.causes }, "problems of this kind", exportCommand("findings")),
+    table({
+      noun: "problems", rows, text: (cause) => cause.summary,
+      columns: [
+        { key: "problem", label: "Problem", kind: "main", value: (c) => c.summary, cell: (c) => el("a", { href: route("cause", { id: c.id }) }, quoted(short(c.summary))) },
+        { key: "severity", label: "Severity", value: (c) => -gravity(c.severity), cell: (c) => badge(c.severity) },
+        { key: "findings", label: "Findings", kind: "number", value: (c) => c.findings.total },
+        { key: "pages", label: "Pages to edit", kind: "number", value: (c) => c.pages },
+      ],
+    }));
+}
+
+function findingsByTemplate() {
+  if (!report.templates.total) return el("div.card", {}, empty("No HTML page was crawled, so there are no templates."));
+  return [
+    el("p.lead", {}, "A template is a set of pages with one URL shape and much the same structure. A fault on all of its pages is usually one edit."),
+    partNote(report.templates, "templates, the largest first", exportCommand("findings")),
+    el("div.templates", {}, report.templates.rows.map(templateCard)),
+  ];
+}
+
+/** @param {Template} template */
+function templateCard(template) {
+  const found = Object.entries(template.checks).map(([index, pages]) => ({ check: report.checks[Number(index)], pages }))
+    .sort((a, b) => gravity(b.check.severity) - gravity(a.check.severity) || b.pages - a.pages);
+  return el("section.chart.card", {}, el("h2.pattern", {}, quoted(template.pattern)),
+    el("p.about", {}, el("a", { href: route("urls", { template: template.id }) }, plural(template.pages, "page")), ", such as ", pageLink(template.example)),
+    found.length ? barChart(found.map(({ check, pages }) => ({
+      label: check.title, note: check.severity, value: pages, tone: check.severity, href: route("urls", { template: template.id, check: check.id }),
+    })), template.pages) : empty("Nothing was found."));
+}
+
+/** @param {Check} check */
+const verdictOf = (check) => (check.causes ? "failed" : check.notRun ? "not run" : "passed");
+
+function verdictCounts() {
+  const n = (/** @type {string} */ verdict) => count(report.checks.filter((check) => verdictOf(check) === verdict).length);
+  return `Of ${plural(report.checks.length, "check")}, ${n("passed")} passed, ${n("failed")} failed and ${n("not run")} did not run.`;
+}
+
+function verdicts() {
+  const tones = { failed: "bad", passed: "good", "not run": "plain" };
+  return [
+    el("p.lead", {}, verdictCounts()),
+    el("div.templates", {}, [...groupBy(report.checks, (check) => check.group)].map(([group, checks]) =>
+      el("section.chart.card", {}, el("h2", {}, group), el("ul.verdicts", {}, checks.map((check) => el("li", {},
+        el("div", {}, check.causes ? el("a", { href: route("findings", { check: check.id }) }, check.title) : check.title,
+          check.notRun && el("small", {}, capital(check.notRun))),
+        chip(check.causes ? plural(check.urls, "URL") : verdictOf(check), tones[verdictOf(check)]))))))),
+  ];
+}

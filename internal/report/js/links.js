@@ -1,0 +1,40 @@
+// The table of links.
+
+/** @type {[key: string, label: string, tone: string][]} */
+const SIDES = [["both", "Both", "plain"], ["rendered", "Render only", "accent"], ["response", "Response only", "warn"]];
+
+async function linksView() {
+  /** @type {LinkRow[]} */
+  const rows = await section("links");
+  const total = sum(report.links);
+  return [
+    heading("Links", `${count(report.links.rendered)} of ${plural(total, "link")} exist only after rendering, and scripts remove ${count(report.links.response)}.`),
+    partNote({ rows, total }, "links: first those that are broken or redirect, then those on one side only", exportCommand("links")),
+    linkTable(rows, ["from", "to", "text", "side", "status"]),
+  ];
+}
+
+/**
+ * @param {LinkRow[]} rows
+ * @param {string[]} keys The columns to show.
+ */
+function linkTable(rows, keys) {
+  /** @type {Column<LinkRow>[]} */
+  const columns = [
+    { key: "from", label: "From", kind: keys.includes("to") ? "text" : "main", value: (l) => l.from, cell: (l) => pageLink(l.from) },
+    { key: "to", label: "To", kind: keys.includes("from") ? "text" : "main", value: (l) => l.to, cell: (l) => pageLink(l.to) },
+    {
+      key: "text", label: "Text", kind: "text", value: (l) => l.text,
+      cell: (l) => [l.text && quoted(`${l.text} `), l.kind !== "anchor" && chip(l.kind), l.nofollow && chip("nofollow", "warn")],
+    },
+    { key: "side", label: "Seen in", value: (l) => l.side, cell: (l) => SIDES.filter(([key]) => key === l.side).map(([, label, tone]) => chip(label, tone)) },
+    { key: "status", label: "Status", kind: "number", value: (l) => l.status, cell: statusChip },
+  ];
+  /** @type {Filter<LinkRow>} */
+  const side = { key: "side", label: "Either side", options: SIDES.map(([key, label]) => [key, label]), test: (l, key) => l.side === key };
+  return table({
+    noun: "links", rows, columns: columns.filter(({ key }) => keys.includes(key)),
+    text: (l) => `${searchable(l.from)} ${searchable(l.to)} ${l.text}`,
+    filters: keys.includes("status") ? [side, statusFilter()] : [side],
+  });
+}

@@ -1,0 +1,121 @@
+// One URL: the response beside the render, and all else that is known of it.
+
+/** @typedef {{tab: string, text: string, total?: number, draw: () => Child|Promise<Child>}} PageTab */
+
+/** @param {URLSearchParams} query */
+async function pageView(query) {
+  const url = query.get("url") ?? "";
+  const row = (await urlRows()).find((candidate) => candidate.url === url);
+  const crumbs = [el("a", { href: route("urls") }, "URLs"), " / Page"];
+  // The address can come from anyone, so a URL that the crawl does not know is not made a link.
+  if (!row) return heading(quoted(url), ["This URL is not among those in the report. For every URL of the crawl, run ", exportCommand("urls")], crumbs);
+  /** @type {PageData|undefined} */
+  const data = row.view ? (await section(`pages-${row.view}`))[url] : undefined;
+  const top = [
+    el("div.split", {}, heading(el("span.url", {}, urlLabel(url)), row.title && quoted(row.title), crumbs), outside(url, "Open the live URL")),
+    pageFigures(row, data),
+  ];
+  if (!data) return [...top, ...briefPage(row)];
+  const parts = pageTabs(row, data);
+  const chosen = parts.find(({ tab }) => tab === query.get("tab")) ?? parts[0];
+  return [...top,
+    tabs("Parts of the page", parts.map(({ tab, text, total }) => ({ text, total, href: route("page", { url, tab }), current: tab === chosen.tab }))),
+    el("div", {}, await chosen.draw())];
+}
+
+/**
+ * @param {UrlRow} row
+ * @param {PageData} [data]
+ */
+function pageFigures(row, data) {
+  const template = report.templates.rows[row.template];
+  return figures([
+    ["Status", statusChip(row)],
+    ["Fault", row.detail && quoted(row.detail)],
+    ["Skipped because", row.reason && quoted(row.rule || row.reason)],
+    ["Redirects to", row.redirect && pageLink(row.redirect)],
+    ["Indexability", indexabilityOf(row)],
+    ["Depth", row.depth !== undefined && (row.depth < 0 ? "No path" : plural(row.depth, "click"))],
+    ["Template", template && el("a.url", { href: route("urls", { template: template.id }) }, template.pattern)],
+    ["In a sitemap", report.sitemaps.total > 0 && !row.external && (row.listed ? "Yes" : "No")],
+    ["Found on", row.parent && pageLink(row.parent)],
+    ["Type", row.mime !== "text/html" && row.mime],
+    ["Response", data?.bytes > 0 && `${size(data.bytes)}, first byte in ${count(data.firstByteMs)} ms`],
+    ["Rendering", data && [data.outcome === "settled" ? "" : data.outcome, ...data.notes.split(" ")].filter(Boolean).join(", ")],
+  ]);
+}
+
+/**
+ * What can be said of a URL that has no full view.
+ * @param {UrlRow} row
+ */
+function briefPage(row) {
+  const crawled = row.state === "crawled";
+  const checks = (row.checks ?? []).map((index) => report.checks[index]);
+  return [
+    crawled && el("p.notice.part", {}, `This report holds the full view of ${count(report.views)} of ${plural(report.states.crawled, "page")}. For this one's findings, run `,
+      exportCommand("findings", row.url), " and likewise with links, requests or console as the table."),
+    crawled && row.words > 0 && figures([
+      ["Words in the response", count(row.responseWords)], ["Words in the end", count(row.words)], ["Inlinks", count(row.inlinks)],
+      ["Changed by scripts", row.changes?.join(", ")], ["Canonical", row.canonical && quoted(row.canonical)],
+    ]),
+    checks.length > 0 && block("Findings", null, el("ul.found-list.card", {}, checks.map((check) =>
+      el("li", {}, badge(check.severity), el("a", { href: route("findings", { check: check.id }) }, check.title))))),
+    el("p.more", {}, el("a.button", { href: route("links", { q: row.url }) }, "Search the links for this URL", icon("chevron"))),
+  ];
+}
+
+/**
+ * @param {UrlRow} row
+ * @param {PageData} data
+ * @returns {PageTab[]}
+ */
+function pageTabs(row, data) {
+  const { url } = row;
+  const note = (/** @type {Part<unknown>} */ part, /** @type {string} */ name) => partNote(part, name, exportCommand(name, url));
+  return [
+    data.response && { tab: "compare", text: "Response and render", draw: () => comparison(row, data) },
+    { tab: "findings", text: "Findings", total: data.findings.length, draw: () => pageFindings(data.findings) },
+    { tab: "inlinks", text: "Links in", total: data.inlinks.total, draw: () => [note(data.inlinks, "links"), linkTable(data.inlinks.rows, ["from", "text", "side"])] },
+    data.links.total > 0 && { tab: "links", text: "Links out", total: data.links.total, draw: () => [note(data.links, "links"), linkTable(data.links.rows, ["to", "text", "side", "status"])] },
+    data.outcome && { tab: "requests", text: "Requests", total: data.requests.total, draw: () => [note(data.requests, "requests"), requestTable(data.requests.rows)] },
+    data.outcome && { tab: "console", text: "Console", total: data.console.total, draw: () => consoleList(url, data.console) },
+    data.response && { tab: "source", text: "Source", draw: () => sourceView(row, data) },
+  ].filter(Boolean);
+}
+
+/** @param {PageFinding[]} findings */
+function pageFindings(findings) {
+  if (!findings.length) return el("div.card", {}, empty("No check found anything on this URL."));
+  const listed = new Set(report.causes.rows.map(({ id }) => id));
+  return el("ul.found-list.card", {}, findings.map(({ cause, check, severity, evidence }) => el("li", {}, badge(severity), el("div", {},
+    el("a", { href: listed.has(cause) ? route("cause", { id: cause }) : route("findings", { check: report.checks[check].id }) }, report.checks[check].title),
+    el("p", {}, quoted(short(evidence)))))));
+}
+
+/** @param {RequestRow[]} rows */
+function requestTable(rows) {
+  return table({
+    noun: "requests", rows, text: (r) => `${r.url} ${r.type} ${r.rule ?? ""}`,
+    columns: [
+      { key: "url", label: "URL", kind: "main", value: (r) => r.url, cell: (r) => [el("span.url", {}, urlLabel(r.url)), r.rule && el("small", {}, r.rule)] },
+      { key: "type", label: "Type", value: (r) => r.type },
+      { key: "status", label: "Status", value: (r) => r.status, cell: (r) => statusChip({ ...r, state: "no answer" }) },
+      { key: "bytes", label: "Size", kind: "number", value: (r) => r.bytes, cell: (r) => r.bytes && size(r.bytes) },
+    ],
+  });
+}
+
+/** @param {Place} place */
+const scriptPlace = ({ url, line, column }) => el("span.url", {}, [urlLabel(url), line, column].filter(Boolean).join(":"));
+
+/**
+ * @param {string} url
+ * @param {PageData["console"]} messages
+ */
+function consoleList(url, messages) {
+  if (!messages.total) return el("div.card", {}, empty("No error reached the console."));
+  return [partNote(messages, "errors", exportCommand("console", url)), el("ul.found-list.card", {}, messages.rows.map((message) =>
+    el("li", {}, chip(message.uncaught ? "uncaught" : "logged", message.uncaught ? "bad" : "warn"),
+      el("div", {}, el("pre", {}, message.text), message.url && el("p", {}, scriptPlace(message))))))];
+}

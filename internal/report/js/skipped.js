@@ -1,0 +1,33 @@
+// What the crawl left alone, rule by rule.
+
+function skippedView() {
+  const { skips, blocks } = report;
+  /** @type {(rule: Rule) => string} */
+  const name = (rule) => rule.rule || rule.reason;
+  /** @type {(rule: Rule) => string} */
+  const text = (rule) => `${rule.reason} ${rule.rule} ${rule.examples.join(" ")}`;
+  /** @type {(link: (url: string) => Node) => Column<Rule>} */
+  const examples = (link) => ({
+    key: "examples", label: "Such as", kind: "text", value: (r) => r.examples[0], cell: (r) => el("ul", {}, r.examples.map((url) => el("li", {}, link(url)))),
+  });
+  return [
+    heading("Skipped and blocked", "What the crawl left alone, and the rule that said so."),
+    block("Skipped URLs", "These were found and never requested.", partNote(skips, "rules", exportCommand("urls")), skips.total ? table({
+      noun: "rules", rows: skips.rows, text,
+      columns: [
+        { key: "rule", label: "Rule", kind: "main", value: name, cell: (r) => el("a", { href: route("urls", { state: "skipped", rule: name(r) }) }, quoted(name(r))) },
+        { key: "reason", label: "Reason", value: (r) => r.reason, cell: (r) => chip(r.reason) },
+        examples(pageLink),
+        { key: "count", label: "URLs", kind: "number", value: (r) => r.count },
+      ],
+    }) : el("div.card", {}, empty("No URL was skipped."))),
+    block("Blocked requests", "Pages asked for these while they rendered, and were refused.", partNote(blocks, "rules", exportCommand("requests")), blocks.total ? table({
+      noun: "blocking rules", prefix: "block-", rows: blocks.rows, text,
+      columns: [
+        { key: "rule", label: "Rule", kind: "main", value: name },
+        examples((url) => el("span.url", {}, urlLabel(url))),
+        { key: "count", label: "Requests", kind: "number", value: (r) => r.count },
+      ],
+    }) : el("div.card", {}, empty("No request was blocked."))),
+  ];
+}

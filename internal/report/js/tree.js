@@ -1,0 +1,154 @@
+// The site as a tree of paths, with the keys of the ARIA tree pattern.
+
+/**
+ * @typedef {object} Branch
+ * @property {string} name
+ * @property {string} path
+ * @property {Map<string, Branch>} [children]
+ * @property {UrlRow} [row]
+ * @property {number} urls Counts its own URL and all below it, as urgent does those with a critical or high finding.
+ * @property {number} urgent
+ */
+
+/** How many children of a branch are drawn at a time. */
+const TREE_STEP = 100;
+
+/**
+ * The paths of the open branches, which outlast a visit to a page.
+ * @type {Set<string>}
+ */
+const openBranches = new Set();
+
+async function treeView() {
+  const rows = await urlRows();
+  const hosts = [...growTree(rows.filter((row) => !row.external)).children?.values() ?? []];
+  if (!openBranches.size && hosts.length) openBranches.add(hosts[0].path);
+  const tree = el("ul.tree", { role: "tree", "aria-label": "Site tree", keydown: onTreeKey, focusin: onTreeFocus });
+  addBranches(tree, hosts, 0);
+  tree.firstElementChild?.setAttribute("tabindex", "0");
+  return [
+    heading("Site tree", "The site by path, largest sections first. Arrow keys move and unfold, and Enter opens a page."),
+    urlsNote(rows),
+    el("div.card", {}, hosts.length ? [
+      el("div.twig.labels", { "aria-hidden": "true" }, el("span.name", {}, "Path"), el("span", {}, "Status"), el("span", {}, "URLs"), el("span", {}, "Critical or high")),
+      tree,
+    ] : empty("The crawl found no URL of the site.")),
+  ];
+}
+
+/** @param {UrlRow[]} rows */
+function growTree(rows) {
+  /** @type {Branch} */
+  const root = { name: "", path: "", urls: 0, urgent: 0 };
+  for (const row of rows) {
+    // A host, then each folder, then whatever query or hash route is left.
+    const [, origin = row.url, path = "", rest = ""] = /^([^/]*\/\/[^/]*)([^?#]*)(.*)$/s.exec(row.url) ?? [];
+    const names = [origin, ...(path === "/" ? [] : path.match(/\/[^/]*/g) ?? []), rest].filter(Boolean);
+    let branch = root;
+    for (const name of names) {
+      // A closing slash names the folder itself, unless the URL without one has taken it.
+      if (name === "/" && !branch.row && name === names.at(-1)) break;
+      branch.children ??= new Map();
+      if (!branch.children.has(name)) branch.children.set(name, { name, path: branch.path + name, urls: 0, urgent: 0 });
+      branch = branch.children.get(name);
+      branch.urls++;
+      if (gravity(row.worst) >= gravity("high")) branch.urgent++;
+    }
+    if (branch.row) (branch.children ??= new Map()).set("/", leafOf(branch.row));
+    branch.row = row;
+  }
+  return root;
+}
+
+/**
+ * Makes room in a folder's place for the URL without the closing slash.
+ * @param {UrlRow} row
+ * @returns {Branch}
+ */
+const leafOf = (row) => ({ name: "/", path: row.url, row, urls: 1, urgent: Number(gravity(row.worst) >= gravity("high")) });
+
+/**
+ * @param {HTMLElement} list
+ * @param {Branch[]} branches
+ * @param {number} from
+ */
+function addBranches(list, branches, from) {
+  if (!from) branches.sort((a, b) => b.urls - a.urls || (a.name < b.name ? -1 : 1));
+  const items = branches.slice(from, from + TREE_STEP).map(treeItem);
+  list.append(...items);
+  const left = branches.length - from - TREE_STEP;
+  if (left > 0) {
+    const click = (/** @type {Event} */ event) => {
+      event.stopPropagation();
+      addBranches(list, branches, from + TREE_STEP).focus();
+      more.remove();
+    };
+    const more = el("li", { role: "treeitem", tabindex: -1, click },
+      el("div.twig", {}, el("span.name.others", {}, el("span.fold"), `Show ${count(Math.min(left, TREE_STEP))} more of the other ${count(left)}`)));
+    list.append(more);
+  }
+  return items[0];
+}
+
+/** @param {Branch} branch */
+function treeItem({ name, path, children, row, urls, urgent }) {
+  const label = name.startsWith("http") ? name : urlLabel(name);
+  const twig = el("div.twig", {},
+    el("span.name", {}, el("span.fold", {}, children && icon("chevron")),
+      row ? el("a.url", { href: route("page", { url: row.url }), tabindex: -1 }, label) : el("span.url", {}, label),
+      row?.title && el("small", {}, quoted(row.title))),
+    el("span", {}, row && statusChip(row)), el("span", {}, children && count(urls)),
+    el("span.urgent", {}, urgent > 0 && [meter(urgent, urls, "high"), count(urgent)]));
+  const spoken = [label, row && (row.status ?? row.state), children && plural(urls, "URL"), urgent && `${count(urgent)} with critical or high findings`];
+  const item = el("li", { role: "treeitem", tabindex: -1, "aria-label": spoken.filter(Boolean).join(", ") }, twig);
+  if (!children) return item;
+  const unfold = (/** @type {boolean} */ open) => {
+    item.setAttribute("aria-expanded", String(open));
+    if (open) {
+      openBranches.add(path);
+      addBranches(item.appendChild(el("ul", { role: "group" })), [...children.values()], 0);
+    } else {
+      openBranches.delete(path);
+      twig.nextElementSibling?.remove();
+    }
+  };
+  twig.addEventListener("click", (event) => {
+    if (!(event.target instanceof HTMLAnchorElement)) unfold(!openBranches.has(path));
+  });
+  unfold(openBranches.has(path));
+  return item;
+}
+
+/**
+ * Keeps the item that last had the focus as the tree's one stop for the Tab key.
+ * @param {Event} event
+ */
+function onTreeFocus(event) {
+  const item = /** @type {Element} */ (event.target).closest("[role=treeitem]");
+  item.closest(".tree").querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+  item.setAttribute("tabindex", "0");
+}
+
+/** @param {Event} event */
+function onTreeKey(event) {
+  if (!(event instanceof KeyboardEvent) || event.altKey || event.ctrlKey || event.metaKey) return;
+  const item = /** @type {Element} */ (event.target).closest("li");
+  const twig = /** @type {HTMLElement} */ (item.firstElementChild);
+  const items = [...item.closest(".tree").querySelectorAll("li")];
+  const at = items.indexOf(item);
+  const expanded = item.getAttribute("aria-expanded");
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    ArrowDown: () => items[at + 1]?.focus(),
+    ArrowUp: () => items[at - 1]?.focus(),
+    Home: () => items[0].focus(),
+    End: () => items.at(-1).focus(),
+    ArrowRight: () => (expanded === "false" ? twig.click() : expanded && items[at + 1].focus()),
+    ArrowLeft: () => (expanded === "true" ? twig.click() : item.parentElement.closest("li")?.focus()),
+    Enter: () => (twig.querySelector("a") ?? twig).click(),
+    " ": () => twig.click(),
+  };
+  if (!actions[event.key]) return;
+  event.preventDefault();
+  actions[event.key]();
+}

@@ -1,0 +1,92 @@
+// The table of URLs.
+
+/** @param {UrlRow[]} rows */
+const urlsNote = (rows) => partNote({ rows, total: sum(report.states) }, "URLs, those with findings first", exportCommand("urls"));
+
+/** @param {UrlRow} row */
+const indexabilityOf = (row) => INDEXABILITY.find(([key]) => key === row.indexability)?.[1];
+
+/**
+ * The class of an answer, as STATUS_CLASSES has them. A URL that was not requested has none.
+ * @param {Answer} answer
+ */
+const statusClass = ({ status, error }) => (status || error ? `${Math.floor((status ?? 0) / 100)}xx` : "");
+
+/** @returns {Filter<Answer>} */
+function statusFilter() {
+  return { key: "status", label: "Any status", options: STATUS_CLASSES.map(([key, label]) => [key, label]), test: (row, key) => statusClass(row) === key };
+}
+
+/** @param {UrlRow} row */
+const findingsMark = ({ worst, checks }) => worst && el(`span.found.${worst}`, { title: `The worst is ${worst}` },
+  el("span.swatch"), checks.length, el("span.unseen", {}, ` failed checks, the worst ${worst}`));
+
+async function urlsView() {
+  const rows = await urlRows();
+  return [
+    heading("URLs", "Every URL that the crawl found. Open one to see what JavaScript did to it."),
+    urlsNote(rows),
+    table({
+      noun: "URLs", rows, filters: urlFilters(), text: (u) => `${searchable(u.url)} ${u.title ?? ""} ${u.rule ?? ""}`,
+      columns: [
+        { key: "url", label: "URL", kind: "main", value: (u) => u.url, cell: (u) => [pageLink(u.url), urlSubtitle(u)] },
+        { key: "status", label: "Status", value: (u) => u.status, cell: statusChip },
+        { key: "index", label: "Indexability", value: indexabilityOf },
+        { key: "changed", label: "Changed by scripts", kind: "text", value: (u) => u.changes && -u.changes.length, cell: changeChips },
+        { key: "depth", label: "Depth", kind: "number", value: (u) => (u.depth >= 0 ? u.depth : undefined) },
+        { key: "inlinks", label: "Inlinks", kind: "number", value: (u) => u.inlinks },
+        { key: "words", label: "Words", kind: "number", value: (u) => u.words || undefined },
+        { key: "findings", label: "Findings", kind: "number", value: (u) => u.worst && gravity(u.worst) * 1000 + u.checks.length, cell: findingsMark },
+      ],
+    }),
+  ];
+}
+
+/**
+ * Names the two changes that matter most, and counts the rest.
+ * @param {UrlRow} row
+ */
+function changeChips({ changes }) {
+  if (!changes) return null;
+  /** @type {string[]} */
+  const grave = changes.filter((name) => name === "canonical" || name === "robots");
+  const named = [...grave, ...CHANGES.filter((name) => changes.includes(name) && !grave.includes(name))].slice(0, 2);
+  return el("span.chips", { title: changes.join(", ") }, named.map((name) => chip(name, grave.includes(name) ? "warn" : "accent")),
+    changes.length > named.length && chip(`+${changes.length - named.length}`));
+}
+
+/** @param {UrlRow} row */
+function urlSubtitle({ redirect, title, rule, reason }) {
+  const text = redirect ? `Redirects to ${urlLabel(redirect)}` : title || rule || reason;
+  return text && el("small", {}, quoted(text));
+}
+
+/** @returns {Filter<UrlRow>[]} */
+function urlFilters() {
+  /** @type {(value: string) => [string, string]} */
+  const named = (value) => [value, capital(value)];
+  /** @type {Filter<UrlRow>[]} */
+  const filters = [
+    { key: "state", label: "Any state", options: Object.keys(report.states).map(named), test: (u, state) => u.state === state },
+    statusFilter(),
+    { key: "index", label: "Any indexability", options: INDEXABILITY.map(([key, label]) => [key, label]), test: (u, key) => u.indexability === key },
+    {
+      key: "changed", label: "Changed or not", options: [["anything", "Changed by scripts"], ...CHANGES.map(named)],
+      test: (u, name) => Boolean(u.changes && (name === "anything" || u.changes.includes(name))),
+    },
+    {
+      key: "depth", label: "Any depth", options: depthCounts().map(([key]) => [key, key === "none" ? "No path" : `Depth ${key}`]),
+      test: (u, key) => u.depth !== undefined && depthClass(u.depth) === key,
+    },
+    {
+      key: "check", label: "Any finding", options: report.checks.filter(({ causes }) => causes).map(({ id, title }) => [id, title]),
+      test: (u, id) => Boolean(u.checks?.some((index) => report.checks[index].id === id)),
+    },
+    {
+      key: "template", label: "Any template", options: report.templates.rows.map(({ id, pattern }) => [id, pattern]),
+      test: (u, id) => report.templates.rows[u.template]?.id === id,
+    },
+  ];
+  if (currentRoute().query.has("rule")) filters.push({ key: "rule", label: "Any rule", options: [], test: (u, rule) => (u.rule || u.reason) === rule });
+  return filters;
+}

@@ -1,0 +1,119 @@
+// Package report writes a crawl and its audit as one HTML file that makes no request.
+//
+// The file is a shell with the styles of css/ and the scripts of js/, and data in sections of gzipped
+// JSON. Opening it decodes only the summary; each view decodes what else it needs. Sections are
+// streamed out, and Limits bounds each of them. The shapes are described in js/data.js.
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+// Options configure a report. The zero value works.
+type Options struct {
+	// File is the crawl file's name as the report's export commands should give it.
+	File   string
+	Limits Limits
+}
+
+// Limits keep the report of a large crawl small enough to send and quick to open. A zero field means
+// its default. The report says wherever a limit has left something out.
+type Limits struct {
+	// URLs and Links bound the rows of those tables.
+	URLs, Links int
+	// Causes bounds the causes. Findings bounds their findings taken together, and their pages likewise.
+	Causes, Findings int
+	// Pages is how many pages get a full view, and PageRows bounds each list in one.
+	Pages, PageRows int
+	// PageBytes and SourceBytes end the pages' views, and their sources, once these take so much of the file.
+	PageBytes, SourceBytes int
+}
+
+func (l Limits) orDefaults() Limits {
+	return Limits{
+		URLs:        cmp.Or(l.URLs, 150_000),
+		Links:       cmp.Or(l.Links, 100_000),
+		Causes:      cmp.Or(l.Causes, 3_000),
+		Findings:    cmp.Or(l.Findings, 150_000),
+		Pages:       cmp.Or(l.Pages, 3_000),
+		PageRows:    cmp.Or(l.PageRows, 300),
+		PageBytes:   cmp.Or(l.PageBytes, 6<<20),
+		SourceBytes: cmp.Or(l.SourceBytes, 4<<20),
+	}
+}
+
+// A builder holds what the parts of one report share.
+type builder struct {
+	file   *store.Reader
+	audit  *audit.Result
+	limits Limits
+	out    *sectionWriter
+
+	// checkIndex gives a check's place in summary.Checks.
+	checkIndex map[string]int
+	// marks holds what the audit says of each URL that it mentions.
+	marks map[string]*mark
+	// troubled holds the class of links to each URL that is broken or redirects, by id.
+	troubled map[int64]linkClass
+	// ranks counts the URLs of each rank.
+	ranks [rankCount]int
+	// views holds the pages that are to get a full view, most wanted first.
+	views []*view
+	// tableLinks are the links chosen for the table.
+	tableLinks []store.LinkKey
+
+	// summary is filled in along the way, and written last.
+	summary summary
+}
+
+// Write writes the report of a crawl file, finished or not, given its audit.
+func Write(ctx context.Context, w io.Writer, file *store.Reader, result *audit.Result, o Options) error {
+	meta, err := file.Meta(ctx)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	b := &builder{file: file, audit: result, limits: o.Limits.orDefaults(), out: newSectionWriter(buffered)}
+	b.describeCrawl(meta, o.File)
+	b.describeChecks()
+	b.markURLs()
+	b.countPages()
+	b.describeTemplates()
+	b.chooseViews()
+
+	err = writeShell(buffered, b.summary.Site, func() error {
+		for _, step := range []func(context.Context) error{
+			b.survey, b.writeCauses, b.writeViews, b.writeURLs, b.writeLinks, b.writeSummary,
+		} {
+			if err := step(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// survey reads the large tables once, to count them and to choose the rows that will be shown.
+func (b *builder) survey(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return b.surveyRequests(ctx) })
+	group.Go(func() error {
+		if err := b.surveyURLs(ctx); err != nil {
+			return err
+		}
+		return b.surveyLinks(ctx)
+	})
+	return group.Wait()
+}

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/render"
+)
+
+// An InventoryRow is a row of the urls view, with the columns that a report adds.
+type InventoryRow struct {
+	URL
+	ID        int64
+	Canonical string
+	InSitemap bool
+}
+
+// Inventory streams every URL, in the order of their ids.
+func (r *Reader) Inventory(ctx context.Context) iter.Seq2[InventoryRow, error] {
+	return stream(ctx, r, func(u *InventoryRow) []any {
+		return []any{
+			&u.ID, &u.URL.URL, &u.State, &u.Reason, &u.Rule, &u.Status, &u.Error, &u.ErrorDetail, &u.Redirect,
+			&u.Title, &u.LinkHealth, &u.MIME, &u.Internal, &u.Source, &u.Parent, &u.Canonical, &u.InSitemap,
+		}
+	}, `SELECT id, url, state, reason, rule, status, error, error_detail, redirect,
+		title, link_health, mime, internal, source, parent, canonical, in_sitemap FROM urls ORDER BY id`)
+}
+
+// A LinkKey identifies one link: its page's id, above its position on the page.
+type LinkKey int64
+
+// linkPositionBits leaves room for page.MaxLinks.
+const linkPositionBits = 20
+
+// A LinkStub is enough of a link to choose it by.
+type LinkStub struct {
+	Key      LinkKey
+	From, To int64
+	SeenIn   page.SeenIn
+}
+
+// LinkStubs streams every link in the inventory, page by page. SQLite packs a page's links into one
+// value, since crossing into Go for each of millions of rows takes several times as long.
+func (r *Reader) LinkStubs(ctx context.Context) iter.Seq2[LinkStub, error] {
+	type packed struct {
+		from  int64
+		links string
+	}
+	sides := [...]page.SeenIn{page.InBoth, page.InResponse, page.InRendered, page.InBoth}
+	pages := stream(ctx, r, func(p *packed) []any { return []any{&p.from, &p.links} }, `
+		SELECT from_id, group_concat((((to_id << ?) | position) << 2) | CASE seen_in WHEN 'both' THEN 0 WHEN 'response' THEN 1 ELSE 2 END)
+		FROM link_record WHERE to_id > 0 GROUP BY from_id`, linkPositionBits)
+	return func(yield func(LinkStub, error) bool) {
+		for p, err := range pages {
+			if err != nil {
+				yield(LinkStub{}, err)
+				return
+			}
+			for field := range strings.SplitSeq(p.links, ",") {
+				n, _ := strconv.ParseInt(field, 10, 64) // SQLite's bit operators give only integers.
+				position := n >> 2 & (1<<linkPositionBits - 1)
+				if !yield(LinkStub{LinkKey(p.from<<linkPositionBits | position), p.from, n >> (linkPositionBits + 2), sides[n&3]}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// An AnsweredLink is a link with what its target answered.
+type AnsweredLink struct {
+	From, To, Text, Kind string
+	SeenIn               page.SeenIn
+	NoFollow             bool
+	Status               int
+	Error, LinkHealth    string
+}
+
+const (
+	answeredColumns = `SELECT f.url, t.url, l.text, l.kind, l.seen_in, l.nofollow, t.status, t.error, t.link_health FROM `
+	answeredEnds    = ` CROSS JOIN url_record f ON f.id = l.from_id CROSS JOIN url_record t ON t.id = l.to_id `
+)
+
+func (l *AnsweredLink) fields() []any {
+	return []any{&l.From, &l.To, &l.Text, &l.Kind, &l.SeenIn, &l.NoFollow, &l.Status, &l.Error, &l.LinkHealth}
+}
+
+// LinksByKey streams the links that have the keys, in their order.
+func (r *Reader) LinksByKey(ctx context.Context, keys []LinkKey) iter.Seq2[AnsweredLink, error] {
+	list, _ := json.Marshal(append([]LinkKey{}, keys...)) // Integers always encode.
+	return stream(ctx, r, (*AnsweredLink).fields, answeredColumns+`json_each(?1) k
+		CROSS JOIN link_record l ON l.from_id = k.value >> ?2 AND l.position = k.value & ((1 << ?2) - 1)`+answeredEnds,
+		string(list), linkPositionBits)
+}
+
+// A RequestStub is enough of a request to count it by.
+type RequestStub struct {
+	Page    int64
+	URL     string
+	Bytes   int64
+	Blocked bool
+	Rule    string
+}
+
+// ForeignRequests streams, page by page, the requests that were blocked or went elsewhere than an origin.
+func (r *Reader) ForeignRequests(ctx context.Context, origin string) iter.Seq2[RequestStub, error] {
+	// The character after the slash is 0, so the range holds exactly the URLs of the origin.
+	return stream(ctx, r, func(q *RequestStub) []any { return []any{&q.Page, &q.URL, &q.Bytes, &q.Blocked, &q.Rule} },
+		`SELECT page_id, url, bytes, blocked, rule FROM request_record WHERE blocked OR url < ? OR url >= ? ORDER BY page_id`,
+		origin+"/", origin+"0")
+}
+
+// A Dossier is what is stored about one visit, with its lists cut to a length.
+type Dossier struct {
+	Page
+	Outcome, Notes string
+	// Links has those that only one side has first.
+	Links    []AnsweredLink
+	Requests []render.Request
+	Console  []render.Message
+	// The totals count what the lists would hold if they were whole.
+	TotalRequests, TotalConsole int
+}
+
+// Dossier returns the visit of the URL with an id, and whether there is one. Each list has at most limit
+// entries. The page has no resources, and its Body and Frames only if sources is set.
+func (r *Reader) Dossier(ctx context.Context, id int64, limit int, sources bool) (Dossier, bool, error) {
+	var content Content
+	d, ok, err := head(stream(ctx, r, func(d *Dossier) []any {
+		return []any{
+			&d.Outcome, &d.Notes, &d.Protocol, &d.WireBytes, &d.FirstByte, &d.RenderTime,
+			&content.headers, &content.facts, &content.response, &content.frames, &d.TotalRequests, &d.TotalConsole,
+		}
+	}, `SELECT outcome, notes, protocol, bytes, CAST(ttfb_ms * 1e6 AS INTEGER), CAST(render_ms * 1e6 AS INTEGER),
+			headers, facts, iif(?2, response, NULL), iif(?2, frames, NULL),
+			(SELECT count(*) FROM request_record WHERE page_id = ?1), (SELECT count(*) FROM console_record WHERE page_id = ?1)
+		FROM page_record WHERE url_id = ?1`, id, sources))
+	if !ok {
+		return Dossier{}, false, err
+	}
+	if err := content.unpack(&d.Page); err != nil {
+		return Dossier{}, false, fmt.Errorf("%s %w: the page with id %d: %w", r.path, ErrDamaged, id, err)
+	}
+	d.Links, err = all(stream(ctx, r, (*AnsweredLink).fields,
+		answeredColumns+`link_record l`+answeredEnds+`WHERE l.from_id = ? ORDER BY l.seen_in = 'both', l.position LIMIT ?`, id, limit))
+	if err == nil && d.TotalRequests > 0 {
+		d.Requests, err = all(stream(ctx, r, func(q *render.Request) []any {
+			return []any{&q.URL, &q.Type, &q.Status, &q.Bytes, &q.Blocked, &q.Rule, &q.Error}
+		}, `SELECT url, type, status, bytes, blocked, rule, error FROM request_record WHERE page_id = ? ORDER BY position LIMIT ?`, id, limit))
+	}
+	if err == nil && d.TotalConsole > 0 {
+		d.Console, err = all(stream(ctx, r, func(m *render.Message) []any { return []any{&m.Uncaught, &m.Text, &m.URL, &m.Line, &m.Column} },
+			`SELECT uncaught, text, url, line, col FROM console_record WHERE page_id = ? ORDER BY position LIMIT ?`, id, limit))
+	}
+	return d, err == nil, err
+}
