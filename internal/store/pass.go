@@ -29,6 +29,7 @@ func (w *Writer) Sweep() (pages int) {
 		w.exec(`DELETE FROM ` + table[0] + ` WHERE ` + table[1] + ` IN (SELECT id FROM url_record WHERE ` + outdated + `)`)
 	}
 	w.exec(setResult+`, visited_lastmod = '' WHERE `+outdated, new(Result).values("", 0, 0)...)
+	w.sweepSpeed()
 	w.exec(`DELETE FROM sitemap_entry WHERE sitemap_id IN (SELECT id FROM sitemap_record WHERE ` + unseen + `)`)
 	w.exec(`DELETE FROM sitemap_record WHERE ` + unseen)
 

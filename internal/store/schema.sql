@@ -188,6 +188,24 @@ CREATE TABLE sitemap_entry (
     PRIMARY KEY (sitemap_id, position)
 ) WITHOUT ROWID;
 
+-- The summary is JSON. The run is the median one, as compressed JSON.
+CREATE TABLE speed_record (
+    url_id  INTEGER NOT NULL,
+    profile TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    run     BLOB,
+    PRIMARY KEY (url_id, profile)
+);
+
+-- What removing a vendor saves, on the page where it was priced. The summary is JSON.
+CREATE TABLE saving_record (
+    vendor  TEXT NOT NULL,
+    profile TEXT NOT NULL,
+    url_id  INTEGER NOT NULL,
+    summary TEXT NOT NULL,
+    PRIMARY KEY (vendor, profile)
+);
+
 CREATE VIEW urls AS
 SELECT u.url,
        CASE WHEN u.action = 'skip' OR u.bar_reason != '' THEN 'skipped'
@@ -235,3 +253,10 @@ FROM sitemap_record;
 CREATE VIEW sitemap_urls AS
 SELECT s.url AS sitemap, coalesce(u.url, e.loc) AS url, e.loc, e.lastmod, e.is_sitemap
 FROM sitemap_entry e CROSS JOIN sitemap_record s ON s.id = e.sitemap_id LEFT JOIN url_record u ON u.id = e.url_id;
+
+CREATE VIEW speed AS
+SELECT u.url, summary ->> 'runs' AS runs, summary ->> '$.lcp.median' AS lcp_ms, summary ->> '$.cls.median' AS cls,
+       summary ->> '$.tbt.median' AS tbt_ms, summary ->> '$.fcp.median' AS fcp_ms, summary ->> '$.ttfb.median' AS ttfb_ms,
+       summary ->> '$.bytes.median' AS bytes, s.profile, summary ->> 'template' AS template,
+       summary ->> 'measured' AS measured, s.summary
+FROM speed_record s CROSS JOIN url_record u ON u.id = s.url_id;
