@@ -30,6 +30,7 @@ func (e *engine) commit(u *unit) {
 			e.storePage(entry, h, e.summarise(u, h))
 			delete(e.claims, h.url)
 			e.observe(u, h)
+			e.observeSample(h)
 			e.watchSession(h)
 			e.noticeSitemap(h)
 		}

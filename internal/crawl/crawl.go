@@ -35,6 +35,8 @@ type Options struct {
 	PageRules page.Options
 	// KeepParams names the parameters that the user knows to matter, for the trap guard.
 	KeepParams []string
+	// AutoRender leaves Chrome out for the templates whose samples show that it adds nothing.
+	AutoRender bool
 	// NoTrapGuard lets endless paths, calendars and parameters be crawled until a limit ends them.
 	NoTrapGuard bool
 	// UseCanonical indexes the variants of a page once, under their canonical URL.

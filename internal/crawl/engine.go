@@ -10,6 +10,7 @@ import (
 
 	"github.com/renderscope/renderscope/internal/frontier"
 	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/sample"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/trap"
 )
@@ -34,8 +35,11 @@ type engine struct {
 	checks   checkLane
 	sitemaps sitemapLane
 	guard    *trap.Guard
-	session  sessionWatch
-	began    time.Time
+	sampler  sample.Sampler
+	// secondVisit holds the pages that auto mode goes back to, which the trap guard has seen already.
+	secondVisit map[string]bool
+	session     sessionWatch
+	began       time.Time
 
 	// An update or a rescope may keep the results of earlier passes. A rescope is offline too.
 	updating, offline bool
@@ -148,7 +152,7 @@ func (e *engine) loop(ctx context.Context) error {
 		case e.visiting > 0, !e.stopping && (e.asking > 0 || e.checks.running > 0 || e.sitemaps.reading || !wake.IsZero()):
 			e.await(ctx, wake)
 		case e.drained():
-			if !e.nameLoops() {
+			if !e.goBack() && !e.nameLoops() {
 				return nil
 			}
 		case e.stopping:

@@ -30,6 +30,7 @@ func (e *engine) restore() {
 	e.progress.Checked = e.File.ChecksDone()
 	e.File.Requeue(e.standingBars())
 	e.restoreGuard()
+	e.restoreSampler()
 	e.sitemaps.more = true
 
 	changed := false

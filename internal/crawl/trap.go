@@ -33,7 +33,7 @@ func (e *engine) restoreGuard() {
 
 // judgeTrap asks the guard about the first URL of a unit. Redirects have a limit of their own.
 func (e *engine) judgeTrap(u *unit) trap.Verdict {
-	if e.NoTrapGuard || len(u.hops) > 0 || u.head.Reason == scope.ReasonURLList || e.offline {
+	if e.NoTrapGuard || e.secondVisit[u.head.URL] || len(u.hops) > 0 || u.head.Reason == scope.ReasonURLList || e.offline {
 		return trap.Verdict{}
 	}
 	return e.guard.Admit(u.head.URL, e.linkingPage(u.head.Decision))
@@ -41,7 +41,7 @@ func (e *engine) judgeTrap(u *unit) trap.Verdict {
 
 // observe shows the guard a page that has been stored.
 func (e *engine) observe(from *unit, h *hop) {
-	if e.NoTrapGuard || h.result.Page == nil || h.result.Redirect != nil {
+	if e.NoTrapGuard || e.secondVisit[h.url] || h.result.Page == nil || h.result.Redirect != nil {
 		return
 	}
 	links := make([]string, 0, len(h.links))

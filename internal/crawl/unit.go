@@ -171,9 +171,9 @@ func (e *engine) launch(u *unit, now time.Time) {
 	e.frontier.Start(h.host, now)
 	e.visiting++
 
-	visitor, packer := e.Visitor, e.packer
+	visitor, job, packer := e.Visitor, e.jobFor(h), e.packer
 	e.tasks = append(e.tasks, func(ctx context.Context) func() {
-		err := h.visit(ctx, visitor, packer)
+		err := h.visit(ctx, visitor, job, packer)
 		return func() {
 			e.visiting--
 			e.frontier.Finish(h.host)
@@ -187,8 +187,8 @@ func (e *engine) launch(u *unit, now time.Time) {
 }
 
 // visit runs off the engine's goroutine, and does all the work that needs none of its state.
-func (h *hop) visit(ctx context.Context, visitor visit.Visitor, packer *store.Packer) (err error) {
-	h.result, err = visitor.Visit(ctx, visit.Job{URL: h.url, Cookies: h.cookies})
+func (h *hop) visit(ctx context.Context, visitor visit.Visitor, job visit.Job, packer *store.Packer) (err error) {
+	h.result, err = visitor.Visit(ctx, job)
 	if err != nil || h.passing {
 		return err
 	}

@@ -24,6 +24,7 @@ func urls() Table {
 		field("mime", func(u *row) value { return text(u.MIME) }),
 		field("source", func(u *row) value { return text(u.Source) }),
 		field("parent", func(u *row) value { return text(u.Parent) }),
+		field("rendered", func(u *row) value { return boolean(u.Outcome != "") }),
 		field("outcome", func(u *row) value { return text(u.Outcome) }),
 		field("notes", func(u *row) value { return text(u.Notes) }),
 		field("error_detail", func(u *row) value { return text(u.ErrorDetail) }),

@@ -95,7 +95,7 @@ func (w *Writer) Outdate(id int64) {
 	w.exec(`UPDATE url_record SET visited_lastmod = 'outdated' WHERE id = ?`, id)
 }
 
-// Revisit queues a URL that is done and lacks its content, and forgets the rule that dropped that.
+// Revisit queues a URL that is done and lacks its content or its render, and forgets any rule that dropped them.
 // Until the visit its links stand, as those of an earlier pass.
 func (w *Writer) Revisit(url string) {
 	e, _ := w.Lookup(url)
@@ -142,7 +142,7 @@ func (w *Writer) SetError(id int64, name, detail string) {
 func pageTables() [][2]string {
 	return [][2]string{
 		{"page_record", "url_id"}, {"link_record", "from_id"}, {"resource_record", "page_id"},
-		{"request_record", "page_id"}, {"console_record", "page_id"},
+		{"request_record", "page_id"}, {"console_record", "page_id"}, {"sample_record", "url_id"},
 	}
 }
 
@@ -161,6 +161,9 @@ func (w *Writer) dropPage(e Entry) {
 func (w *Writer) PutPage(id int64, res *visit.Result, content Content, links []Edge) {
 	w.putPage(id, res, content)
 	w.putLinks(id, links)
+	if res.Template != 0 {
+		w.exec(`INSERT INTO sample_record VALUES (?, ?, ?, ?)`, id, int64(res.Template), res.Snapshot != nil, res.Agreed)
+	}
 	if res.Page != nil {
 		insert(w, "resource_record", id, 0, res.Page.Resources, func(args []any, r page.Resource) []any {
 			return append(args, r.URL, string(r.Type), string(r.SeenIn))

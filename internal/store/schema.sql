@@ -87,6 +87,14 @@ CREATE TABLE page_record (
 CREATE VIRTUAL TABLE search_index USING fts5 (title, text, tokenize = 'porter unicode61 remove_diacritics 2');
 
 -- A link that the rules remove has the to_id 0, so that other rules can bring it back.
+-- The pages of a crawl with render.mode auto.
+CREATE TABLE sample_record (
+    url_id   INTEGER PRIMARY KEY,
+    template INTEGER NOT NULL,
+    rendered INTEGER NOT NULL,
+    agreed   INTEGER NOT NULL
+);
+
 CREATE TABLE link_record (
     from_id       INTEGER NOT NULL,
     position      INTEGER NOT NULL,
@@ -218,6 +226,7 @@ SELECT u.url,
        coalesce((SELECT p.url FROM url_record p WHERE p.id = u.parent), '') AS parent,
        coalesce((SELECT p.outcome FROM page_record p WHERE p.url_id = u.id), '') AS outcome,
        coalesce((SELECT p.notes FROM page_record p WHERE p.url_id = u.id), '') AS notes,
+       coalesce((SELECT p.outcome != '' FROM page_record p WHERE p.url_id = u.id), 0) AS rendered,
        u.listed AS in_sitemap, u.lastmod, u.canonical,
        u.id
 FROM url_record u;

@@ -31,6 +31,8 @@ type Summary struct {
 	Blocked  []Count
 	// ConsoleErrors counts the errors on all consoles.
 	ConsoleErrors int
+	// Samplings has an entry for each template of which auto mode left pages unrendered.
+	Samplings []Sampling
 }
 
 // A Count is the size of one group. Name is a status class, a fault or a reason. For blocked
@@ -76,7 +78,8 @@ func (r *Reader) Summary(ctx context.Context) (Summary, error) {
 			return Summary{}, err
 		}
 	}
-	return s, nil
+	s.Samplings, err = all(r.samplings(ctx))
+	return s, err
 }
 
 func all[T any](rows iter.Seq2[T, error]) ([]T, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/renderscope/renderscope/internal/sample"
 	"github.com/renderscope/renderscope/internal/store"
 )
 
@@ -186,6 +187,13 @@ func (c *Crawl) scripts() [][]cell {
 	add(c.RenderedOnly, ofAll+" exists only after rendering", ofAll+" exist only after rendering", plain)
 	add(c.ConsoleErrors, "console error", "console errors", red)
 	add(c.Timeouts, "page was still working at the timeout", "pages were still working at the timeout", yellow)
+	var unrendered, hidden int
+	for _, s := range c.Samplings {
+		unrendered += s.Unrendered
+		hidden += sample.Hidden(s.Rendered, s.Unrendered)
+	}
+	add(unrendered, "page was not rendered, as its samples agreed", "pages were not rendered, as their samples agreed", plain)
+	add(hidden, "of them at most could differ (95% confidence for each template)", "of them at most could differ (95% confidence for each template)", plain)
 	return rows
 }
 

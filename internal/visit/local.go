@@ -11,6 +11,7 @@ import (
 	"github.com/renderscope/renderscope/internal/fetch/cookie"
 	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/pdf"
+	"github.com/renderscope/renderscope/internal/sample"
 	"github.com/renderscope/renderscope/render"
 )
 
@@ -76,8 +77,15 @@ func (l *Local) Visit(ctx context.Context, job Job) (*Result, error) {
 
 func (l *Local) readPage(ctx context.Context, job Job, resp fetch.Response, r *Result) error {
 	in := page.Input{URL: job.URL, Header: resp.Header, Body: resp.Body}
-	if l.browser == nil || job.NoRender || len(resp.Body) == 0 {
+	plain := l.browser == nil || len(resp.Body) == 0
+	sampled := job.Auto && !plain && resp.Status == http.StatusOK
+	if plain || sampled {
 		r.Page = l.rules.Extract(in)
+	}
+	if sampled {
+		r.Template = sample.TemplateOf(job.URL, resp.Body, r.Page)
+	}
+	if plain || slices.Contains(job.Trusted, r.Template) {
 		l.refresh(job, r, r.Page, toRender(resp.Cookies))
 		return nil
 	}
@@ -99,6 +107,7 @@ func (l *Local) readPage(ctx context.Context, job Job, resp fetch.Response, r *R
 		l.refresh(job, r, r.Page, snapshot.Cookies)
 	}
 	snapshot.Cookies = nil
+	r.Agreed = sampled && snapshot.Outcome == render.Settled && snapshot.Redirect == "" && sample.Agrees(r.Page)
 	return nil
 }
 

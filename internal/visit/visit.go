@@ -9,6 +9,7 @@ import (
 
 	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/sample"
 	"github.com/renderscope/renderscope/render"
 )
 
@@ -24,8 +25,9 @@ type Job struct {
 	// Cookies are the Result.Cookies of the hop before, in a redirect chain.
 	Cookies    []render.Cookie `json:"cookies,omitempty"`
 	Screenshot bool            `json:"screenshot,omitempty"`
-	// NoRender lets the response stand for the page, as if there were no browser.
-	NoRender bool `json:"no_render,omitempty"`
+	// Auto asks for the page's Template. If that is among the Trusted, the response stands for the page.
+	Auto    bool              `json:"auto,omitempty"`
+	Trusted []sample.Template `json:"trusted,omitempty"`
 }
 
 // A Result is what one hop gave.
@@ -55,6 +57,9 @@ type Result struct {
 	Page *page.Page `json:"page,omitempty"`
 	// PDF is set when a PDF was read. Its title, text and links are in Page, and Body is nil.
 	PDF *PDF `json:"pdf,omitempty"`
+	// Template is set for an Auto job's page with status 200, and Agreed if rendering changed nothing that matters.
+	Template sample.Template `json:"template,omitempty"`
+	Agreed   bool            `json:"agreed,omitempty"`
 	// WireBytes is the size of the body as it was sent.
 	WireBytes int64  `json:"wire_bytes,omitempty"`
 	Protocol  string `json:"protocol,omitempty"`

@@ -1,0 +1,67 @@
+package crawl
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/testsite"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/render"
+)
+
+const autoPages = 40
+
+// autoRig crawls, in real Chrome, a list of pages that each run a script. Every render asks for /ran.
+func autoRig(t *testing.T, script func(n int) string) (*testsite.Site, *rig) {
+	server, r := serve(t)
+	var list strings.Builder
+	for n := range autoPages {
+		fmt.Fprintf(&list, `<a href=/p/%d>page</a> `, n)
+		server.Handle(fmt.Sprint("a.test/p/", n), func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = fmt.Fprintf(w, `<!doctype html><title>Page %d</title><p>Text of %d</p><script>fetch("/ran");</script>%s`, n, n, script(n))
+		})
+	}
+	server.HTML("a.test/", list.String())
+	browser, err := render.Launch(t.Context(), render.Options{Dial: server.Dial, Tabs: 1})
+	check(t, err)
+	t.Cleanup(func() { check(t, browser.Close()) })
+	rules, err := page.NewRules(page.Options{})
+	check(t, err)
+	r.Visitor, r.AutoRender, r.Concurrency = visit.NewLocal(r.client, browser, rules), true, 1
+	return server, r
+}
+
+func addsLink(n int) string {
+	return fmt.Sprintf(`document.body.insertAdjacentHTML("beforeend", '<a href=/hidden/%d></a>')`, n)
+}
+
+func TestAutoLeavesChromeOutAndStillRendersAnOddPage(t *testing.T) {
+	server, r := autoRig(t, func(n int) string {
+		if n == 33 {
+			return "<script>" + addsLink(n) + "</script>"
+		}
+		return ""
+	})
+	r.MaxPages = 20
+	r.run()
+	r.MaxPages = 0
+	summary := r.run()
+	// Five to begin with, the odd page, and one in ten of the 14 and of the 21 that the two runs trusted.
+	equal(t, server.Count("a.test/ran"), 5+1+1+2)
+	equal(t, server.Count("a.test/p/*"), autoPages)
+	equal(t, server.Count("a.test/hidden/33"), 1)
+	equal(t, summary.Samplings[0].Unrendered, autoPages-9)
+	equal(t, r.row(site+"/p/33").Outcome+","+r.row(site+"/p/32").Outcome, "settled,")
+}
+
+func TestAutoGoesBackWhenASampleDisagrees(t *testing.T) {
+	server, r := autoRig(t, func(n int) string { return fmt.Sprintf("<script>%d > 7 && %s</script>", n, addsLink(n)) })
+	summary := r.run()
+	equal(t, server.Count("a.test/hidden/*"), autoPages-8)
+	equal(t, server.Count("a.test/ran"), autoPages)
+	equal(t, len(summary.Samplings), 0)
+	equal(t, summary.Visited, summary.Crawled)
+}
