@@ -36,11 +36,11 @@ type Progress struct {
 
 	mu       sync.Mutex
 	counts   Counts
-	samples  []sample // at most one a second, oldest first
+	samples  []reading // at most one a second, oldest first
 	lastLine time.Time
 }
 
-type sample struct {
+type reading struct {
 	at   time.Time
 	done int
 }
@@ -96,7 +96,7 @@ func (p *Progress) Update(counts Counts) {
 	now := p.now()
 	p.counts = counts
 	if len(p.samples) == 0 || now.Sub(p.samples[len(p.samples)-1].at) >= time.Second {
-		p.samples = append(p.samples, sample{now, counts.Done})
+		p.samples = append(p.samples, reading{now, counts.Done})
 	}
 	for len(p.samples) > 1 && now.Sub(p.samples[1].at) >= rateWindow {
 		p.samples = p.samples[1:]
