@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/renderscope/renderscope/internal/spell"
 )
 
 const variablePrefix = "RENDERSCOPE_"
@@ -47,7 +49,7 @@ func (l *loader) readEnviron() *layer {
 // unknownVariable fails only on a plain misspelling: other programs and scripts may use the prefix too.
 func (l *loader) unknownVariable(name string, known []string) {
 	const slip = 2
-	if near := nearestWithin(strings.ToUpper(name), known, slip); near != "" {
+	if near := spell.Within(strings.ToUpper(name), known, slip); near != "" {
 		l.fail(name, "unknown variable; did you mean %s?", near)
 		return
 	}

@@ -12,6 +12,11 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		source, says string
 	}{
 		{yamlFile("scope:\n  exlude: [/a/]"), "s.yaml:2", "did you mean scope.exclude?"},
+		{yamlFile("scope:\n  noindex: [/a/]"), "s.yaml:2", "did you mean scope.no_index?"},
+		{yamlFile("robots:\n  no_follow: true"), "s.yaml:2", "did you mean robots.nofollow?"},
+		{yamlFile("scope:\n  depth: 1"), "s.yaml:2", "did you mean limits.depth?"},
+		{yamlFile("audit:\n  title_min: 70"), "s.yaml:2", "audit.title_min (70) is over audit.title_max (60)"},
+		{yamlFile("audit:\n  thin_words: 0"), "s.yaml:2", "from 1 to"},
 		{yamlFile("exclude: [/a/]"), "s.yaml:1", "did you mean scope.exclude?"},
 		{yamlFile("scpoe:\n  exclude: [/a/]"), "s.yaml:1", "did you mean scope?"},
 		{yamlFile("limits:\n  max-pages: 1"), "s.yaml:2", "did you mean limits.pages?"},

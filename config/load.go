@@ -26,6 +26,8 @@ type Sources struct {
 	// Offline is for commands that make no request and so need no secret. Without it, Load refuses
 	// an unset ${NAME}, and Stored settings whose secrets are not given again.
 	Offline bool
+	// Checks are the ids that audit.off may hold. If nil, it may hold any.
+	Checks []string
 }
 
 const commandLine = "command line"
@@ -88,6 +90,7 @@ func Load(from Sources) (*Settings, error) {
 	l.adoptLogin(l.mergeLists(stored, file, environ, flags))
 	l.checkSecrets(secrets, flags)
 	l.validate()
+	l.validateAudit(from.Checks)
 	if len(l.problems) > 0 {
 		return nil, &Error{Problems: slices.Compact(l.problems)}
 	}

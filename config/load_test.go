@@ -24,6 +24,10 @@ func TestDefaults(t *testing.T) {
 		Block:    Block{Preset: "tracking"},
 		Render:   Render{Mode: "always", Device: "mobile", Images: true, Timeout: 30 * time.Second, Sandbox: true},
 		Network:  Network{Intensity: 3},
+		Audit: Audit{
+			ContentDependent: 50, ContentLost: 20, NearDuplicate: 90, ClickDepth: 4, TitleMin: 20, TitleMax: 60, ThinWords: 200,
+			DOMElements: 1400, CertificateDays: 30, CacheDays: 7, FileSize: 2e6, PageWeight: 1.6e6, ImageSize: 200e3,
+		},
 	}
 	for _, g := range []given{{}, yamlFile(""), yamlFile("---\n# nothing\n"), jsonFile(" "), jsonFile("{}"), tomlFile("")} {
 		if diff := cmp.Diff(defaults, g.must(t), cmpopts.IgnoreUnexported(Settings{})); diff != "" {

@@ -26,6 +26,7 @@ type Settings struct {
 	Block    Block
 	Render   Render
 	Network  Network
+	Audit    Audit
 
 	sources  map[string]string // by key: where each single value came from
 	withheld []string          // keys of the secrets that apply but that an offline Load was not given

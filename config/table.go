@@ -43,7 +43,7 @@ func (d *setting) isRule() bool { return d.section() != "render" && d.section() 
 // table lists every setting, bound to the fields of s, in the order of the reference page.
 func (s *Settings) table() []*setting {
 	rw, sc, pg, li, bl, re, nw := &s.Rewrite, &s.Scope, &s.Page, &s.Limits, &s.Block, &s.Render, &s.Network
-	return []*setting{
+	return append([]*setting{
 		{key: "start", list: urls(&s.Start),
 			doc: "Pages or sitemaps that define the site. The command's URLs replace them. If empty, the hosts of seeds and url_list define it."},
 		{key: "seeds", list: urls(&s.Seeds),
@@ -216,7 +216,7 @@ func (s *Settings) table() []*setting {
 		{key: "network.allow_private", value: boolean(&nw.AllowPrivate), def: "false", everyPage: true,
 			flag: flagSpec{name: "allow-private", group: NetworkFlags, usage: "let pages and links reach private and loopback addresses"},
 			doc:  "Let pages and links reach private and loopback addresses."},
-	}
+	}, s.Audit.table()...)
 }
 
 // maxTabs is far more than one Chrome can serve, and stops a slip from exhausting the machine.

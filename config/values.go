@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/renderscope/renderscope/internal/spell"
 )
 
 // A value reads and writes one field of Settings as text. Setting what String returns changes nothing.
@@ -90,7 +92,7 @@ func (v choiceValue) set(text string) error {
 		*v.field = lower
 		return nil
 	}
-	if near := nearest(lower, v.options); near != "" {
+	if near := spell.Nearest(lower, v.options); near != "" {
 		return fmt.Errorf("must be %s, not %q; did you mean %s?", v.kind(), text, near)
 	}
 	return fmt.Errorf("must be %s, not %q", v.kind(), text)

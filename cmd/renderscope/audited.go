@@ -33,11 +33,38 @@ func openAudited(cmd *cobra.Command, path string) (*auditedFile, error) {
 	if err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
-	_, err = loadSettings(cmd, config.Sources{Stored: meta.Settings, Offline: true})
+	settings, err := loadSettings(cmd, config.Sources{Stored: meta.Settings, Offline: true})
 	if err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
-	return &auditedFile{Reader: reader, path: path}, nil
+	return &auditedFile{Reader: reader, path: path, options: auditOptions(settings)}, nil
+}
+
+func auditOptions(s *config.Settings) audit.Options {
+	a := s.Audit
+	return audit.Options{Off: a.Off.Texts(), Thresholds: audit.Thresholds{
+		ContentDependent: a.ContentDependent,
+		ContentLost:      a.ContentLost,
+		NearDuplicate:    a.NearDuplicate,
+		ClickDepth:       a.ClickDepth,
+		TitleMin:         a.TitleMin,
+		TitleMax:         a.TitleMax,
+		ThinWords:        a.ThinWords,
+		CertificateDays:  a.CertificateDays,
+		FileBytes:        a.FileSize,
+		PageBytes:        a.PageWeight,
+		ImageBytes:       a.ImageSize,
+		CacheDays:        a.CacheDays,
+		DOMElements:      a.DOMElements,
+	}}
+}
+
+func checkIDs() []string {
+	var ids []string
+	for _, check := range audit.Checks() {
+		ids = append(ids, check.ID)
+	}
+	return ids
 }
 
 // audit runs the checks, and warns if the crawl is partial.

@@ -30,6 +30,7 @@ func addSettingsFlags(cmd *cobra.Command, groups ...config.Group) {
 // loadSettings adds the command's settings file, flags and environment to the given sources.
 func loadSettings(cmd *cobra.Command, from config.Sources) (*config.Settings, error) {
 	from.File, from.Flags, from.Environ = cmd.Flag(configFlag).Value.String(), cmd.Flags(), os.Environ()
+	from.Checks = checkIDs()
 	settings, err := config.Load(from)
 	return settings, usage(err)
 }
