@@ -1,5 +1,5 @@
-ARG GO_IMAGE=docker.io/library/golang:1.26-bookworm
-ARG BASE_IMAGE=docker.io/library/debian:bookworm-slim
+ARG GO_IMAGE=golang:1.26-bookworm
+ARG BASE_IMAGE=debian:bookworm-slim
 
 FROM ${GO_IMAGE} AS build
 WORKDIR /src
@@ -20,6 +20,8 @@ RUN apt-get update \
 COPY --from=build /renderscope /usr/local/bin/renderscope
 COPY --chmod=755 .ci/docker-entrypoint /usr/local/bin/docker-entrypoint
 COPY LICENSE /usr/share/doc/renderscope/
+COPY block/NOTICE /usr/share/doc/renderscope/NOTICE.third-party-web
+COPY internal/pdf/NOTICE /usr/share/doc/renderscope/NOTICE.pdfium
 
 # Docker's default seccomp profile does not let Chrome's sandbox start.
 ENV RENDERSCOPE_RENDER_SANDBOX=false

@@ -5,6 +5,8 @@
 # make lint    run golangci-lint over all code and tests
 # make bench   time a crawl against its peers; ARGS=--help lists the options
 # make bench-update  time crawl --update against the first crawl
+# make bench-auto    time render.mode auto against always
+# make dist    build the release archives for six systems into dist/; VERSION=v1.2.3 names them
 # make docs    write the generated reference of the commands
 
 LINT_VERSION := 2.15.0
@@ -12,7 +14,7 @@ LINT := bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
 LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
-.PHONY: build demo test stress lint bench bench-update docs chrome clean
+.PHONY: build demo test stress lint bench bench-update bench-auto dist docs chrome clean
 
 build:
 	CGO_ENABLED=0 go build $(LDFLAGS) -o bin/renderscope ./cmd/renderscope
@@ -44,6 +46,12 @@ bench: chrome build
 bench-update: chrome build
 	go run ./internal/bench/update -binary bin/renderscope $(ARGS)
 
+bench-auto: chrome build
+	go run ./internal/bench/auto -binary bin/renderscope $(ARGS)
+
+dist:
+	go run ./internal/dist -version $(or $(VERSION),$(shell git describe --tags --always --dirty 2>/dev/null),dev) $(ARGS)
+
 docs:
 	go test ./cmd/renderscope -run TestCommandReference -update
 
@@ -51,4 +59,4 @@ chrome:
 	@sh .ci/ensure-chrome
 
 clean:
-	rm -rf bin demo.crawl
+	rm -rf bin dist demo.crawl
