@@ -162,7 +162,7 @@ func (b *builder) readView(ctx context.Context, v *view, withSource bool) (viewD
 
 func newViewData(v *view, d store.Dossier) viewData {
 	data := viewData{
-		Findings: first(v.findings, len(v.findings)), Outcome: d.Outcome, Notes: d.Notes,
+		Findings: first(v.findings, len(v.findings)), Outcome: d.Outcome, Notes: d.Notes, Edits: d.Edits,
 		Bytes: d.WireBytes, FirstByteMS: d.FirstByte.Milliseconds(), Sides: v.sides,
 		Links:    part[linkRow]{[]linkRow{}, v.sides[page.InBoth] + v.sides[page.InResponse] + v.sides[page.InRendered]},
 		Inlinks:  part[linkRow]{[]linkRow{}, v.totalInlinks},

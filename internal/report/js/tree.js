@@ -46,26 +46,31 @@ function growTree(rows) {
     const names = [origin, ...(path === "/" ? [] : path.match(/\/[^/]*/g) ?? []), rest].filter(Boolean);
     let branch = root;
     for (const name of names) {
-      // A closing slash names the folder itself, unless the URL without one has taken it.
-      if (name === "/" && !branch.row && name === names.at(-1)) break;
       branch.children ??= new Map();
       if (!branch.children.has(name)) branch.children.set(name, { name, path: branch.path + name, urls: 0, urgent: 0 });
       branch = branch.children.get(name);
       branch.urls++;
       if (gravity(row.worst) >= gravity("high")) branch.urgent++;
     }
-    if (branch.row) (branch.children ??= new Map()).set("/", leafOf(branch.row));
     branch.row = row;
   }
+  foldSlashes(root);
   return root;
 }
 
 /**
- * Makes room in a folder's place for the URL without the closing slash.
- * @param {UrlRow} row
- * @returns {Branch}
+ * Lets a URL with a closing slash stand for its folder, unless the URL without one does.
+ * @param {Branch} branch
  */
-const leafOf = (row) => ({ name: "/", path: row.url, row, urls: 1, urgent: Number(gravity(row.worst) >= gravity("high")) });
+function foldSlashes(branch) {
+  const index = branch.children?.get("/");
+  if (index && !index.children && !branch.row) {
+    branch.row = index.row;
+    branch.children.delete("/");
+    if (!branch.children.size) branch.children = undefined;
+  }
+  branch.children?.forEach(foldSlashes);
+}
 
 /**
  * @param {HTMLElement} list

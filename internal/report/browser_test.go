@@ -1,0 +1,186 @@
+package report
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+const urlCells = "tbody td:first-child a"
+
+func TestSortSearchPageAndGoBack(t *testing.T) {
+	b := openReport(t, shop(t, true).report(t, Limits{}), "")
+	b.navigate(func() { b.click(".menu [data-path=urls]") })
+	b.wantText(".foot", "1–50 of 65 URLs")
+
+	b.click("[data-sort=status]")
+	b.click("[data-sort=status]")
+	equal(t, "by status, downwards", b.texts(urlCells)[:2], []string{"/down", "/gone"})
+	equal(t, "sorted column", b.texts("[aria-sort=descending]"), []string{"Status"})
+	b.click(".pager button:last-child")
+	b.wantText(".foot", "51–65 of 65")
+
+	b.click("input[type=search]")
+	b.press("SHOP /p/1")
+	b.click("[data-sort=words]")
+	// Product i has 7i mod 60 words more than the least.
+	found := []string{"/p/17", "/p/16", "/p/15", "/p/14", "/p/13", "/p/12", "/p/11", "/p/19", "/p/10", "/p/18"}
+	equal(t, "found, by words", b.texts(urlCells), found)
+
+	b.navigate(func() { b.click(urlCells) })
+	equal(t, "heading", b.text("h1"), "/p/17")
+	b.navigate(func() { evaluate[bool](b, "(history.back(), true)") })
+	equal(t, "rows after going back", b.texts(urlCells), found)
+	equal(t, "search after going back", evaluate[string](b, `document.querySelector("input").value`), "SHOP /p/1")
+
+	b.goTo("#/links?status=5xx")
+	equal(t, "links to server errors", b.texts("tbody a"), []string{"/", "/down"})
+	b.goTo("#/")
+	b.navigate(func() { b.click(`.legend a[href*="4xx"]`) })
+	equal(t, "URLs behind the chart", b.texts(urlCells), []string{"/gone"})
+}
+
+func TestPageShowsWhatScriptsChanged(t *testing.T) {
+	b := openReport(t, shop(t, true).report(t, Limits{}), pageHash(origin+"/p/07", ""))
+	equal(t, "changed rows", b.texts(".changed th"), []string{"Title changed", "Canonical changed", "Links on this side only changed"})
+	equal(t, "added", b.texts(".compare ins"), []string{"Tea 07 | "})
+	equal(t, "removed", b.texts(".compare del"), []string{"p/07"})
+	equal(t, "script", b.texts(".credit"), []string{"Written by /seo.js:12:5"})
+
+	b.navigate(func() { b.click(`.tabs a[href$=source]`) })
+	b.wantText(".source ins", "<title>Tea 07 | Shop</title>")
+	b.goTo(pageHash(origin+"/gone", "inlinks"))
+	b.wantText(".foot", "1–50 of 62 links")
+	b.goTo(pageHash(origin+"/p/07", "requests"))
+	b.wantText("tbody", "preset tracking")
+}
+
+func TestKeyboardAlone(t *testing.T) {
+	b := openReport(t, shop(t, true).report(t, Limits{}), "")
+	focused := func() string {
+		return evaluate[string](b, `document.activeElement.ariaLabel ?? document.activeElement.textContent`)
+	}
+	b.press(kb.Tab)
+	equal(t, "first stop", focused(), "Skip to the content")
+	b.press(kb.Tab + kb.Tab + kb.Tab)
+	equal(t, "focus ring", evaluate[string](b, `getComputedStyle(document.activeElement).outlineStyle`), "solid")
+	b.navigate(func() { b.press(kb.Enter) })
+	equal(t, "focus after navigating", evaluate[string](b, `document.activeElement.outerHTML`), `<h1 tabindex="-1">Site tree</h1>`)
+
+	b.press(kb.Tab + kb.ArrowDown + kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft)
+	if got := focused(); !strings.HasPrefix(got, "/p, 60 URLs") {
+		t.Errorf("the left arrow led to %q", got)
+	}
+	b.press(kb.ArrowDown + kb.ArrowDown)
+	b.navigate(func() { b.press(kb.Enter) })
+	equal(t, "page opened from the tree", b.text("h1"), "/p/01")
+
+	b.goTo("#/urls")
+	b.press(kb.Tab + "/p/2" + strings.Repeat(kb.Tab, 1+len(b.texts("select"))) + kb.Enter + kb.Enter)
+	equal(t, "first row, searched and sorted downwards", b.texts(urlCells)[0], "/p/29")
+}
+
+func TestTreeHoldsEveryURLOnce(t *testing.T) {
+	b := openReport(t, shop(t, true).report(t, Limits{}), "")
+	for _, paths := range [][]string{{"/a", "/a/", "/a/b"}, {"/a/", "/a", "/a/b"}, {"/", "/?x", "//", "/#/r", "/a/?x", "/a?x"}} {
+		got := evaluate[[]string](b, `{
+			const walk = (b) => [...(b.row ? [b.row.url.slice(8)] : []), ...[...b.children?.values() ?? []].flatMap(walk)];
+			walk(growTree("`+strings.Join(paths, " ")+`".split(" ").map((path) => ({url: "http://h" + path}))));
+		}`)
+		equal(t, "URLs", slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(paths)))
+	}
+}
+
+func everyView(c crawl) []string {
+	hashes := []string{
+		"#/findings", "#/findings?by=template", "#/findings?by=verdict", "#/findings?check=status-4xx", "#/tree", "#/urls", "#/urls?q=odd",
+		"#/links?q=odd", "#/parties", "#/skipped", "#/settings", "#/nowhere", "#/cause?id=none", "#/urls?page=99&sort=x&status=%3Cb%3E",
+		pageHash(scriptURL, ""), pageHash("https://elsewhere.test/"+markup, ""), pageHash("__proto__", ""),
+	}
+	for _, part := range []string{"compare", "findings", "inlinks", "links", "requests", "console", "source"} {
+		hashes = append(hashes, pageHash(oddURL, part))
+	}
+	for _, cause := range c.result.Causes {
+		hashes = append(hashes, "#/cause?id="+url.QueryEscape(cause.ID))
+	}
+	return append(hashes, "#/")
+}
+
+func TestSiteTextStaysTextAndFitsAPhone(t *testing.T) {
+	c := shop(t, true)
+	b := openReport(t, c.report(t, Limits{}), "")
+	b.do(chromedp.EmulateViewport(390, 800))
+	for _, hash := range everyView(c) {
+		b.goTo(hash)
+		equal(t, "faults at "+hash, evaluate[[]string](b, `[
+			window.ran && "a script ran",
+			document.querySelector("main img, main script") && "markup was parsed",
+			document.documentElement.scrollWidth > 390 && "it is wider than the phone",
+			/undefined|NaN|\[object/.test(document.querySelector("main").textContent) && "a value is missing",
+			...[...document.links].map((a) => a.getAttribute("href")).filter((href) => !/^(#\/|https:\/\/shop\.test\/)/.test(href)),
+		].filter(Boolean)`), []string{})
+	}
+	for _, hash := range []string{"#/urls?q=odd", "#/links?q=odd", "#/skipped", "#/settings", pageHash(oddURL, "compare"), pageHash(oddURL, "console")} {
+		b.goTo(hash)
+		b.wantText("main", markup)
+	}
+	b.goTo("#/urls?q=odd")
+	b.navigate(func() { b.click(urlCells) })
+	equal(t, "the odd URL's page", origin+b.text("h1"), oddURL)
+}
+
+func TestWhatIsLeftOutIsSaid(t *testing.T) {
+	b := openReport(t, shop(t, false).report(t, Limits{URLs: 10, Links: 7, Pages: 1, PageRows: 3, Findings: 1}), "")
+	b.wantText(".partial", "This crawl is partial")
+	b.goTo("#/urls")
+	b.wantText(".partial", "This crawl is partial")
+	b.wantText(".part", "10 of 65 URLs")
+	b.wantText(".part", "renderscope export 'my shop.crawl' urls -o urls.csv")
+	b.goTo("#/links")
+	b.wantText(".part", "holds 7 of")
+	b.wantText(".part", "renderscope export 'my shop.crawl' links -o links.csv")
+	b.goTo(pageHash(origin+"/", "links"))
+	b.wantText(".part", `renderscope export 'my shop.crawl' links --match 'regex:^https://shop\.test/$' -o links.csv`)
+	b.goTo(pageHash(origin+"/down", ""))
+	b.wantText(".part", "the full view of 1 of 64 pages")
+	b.goTo("#/findings?check=status-4xx")
+	b.navigate(func() { b.click(urlCells) })
+	b.wantText(".part", "1 of 62 pages")
+}
+
+func TestEmptyCrawl(t *testing.T) {
+	c := newFixture(t, store.Meta{Pass: 1}).open()
+	b := openReport(t, c.report(t, Limits{}), "")
+	b.wantText(".heading", "No URL has been crawled")
+	for _, hash := range everyView(c) {
+		b.goTo(hash)
+		if text := b.text("main"); strings.Contains(text, "cannot be shown") || strings.Contains(text, "NaN") {
+			t.Errorf("%s: %s", hash, text)
+		}
+	}
+}
+
+func TestPrintHasEveryFindingOnWhite(t *testing.T) {
+	c := shop(t, true)
+	b := openReport(t, c.report(t, Limits{}), "")
+	scheme := func() string { return evaluate[string](b, `getComputedStyle(document.documentElement).colorScheme`) }
+	b.click(".tools button:last-child")
+	equal(t, "on screen", scheme(), "dark")
+	_, err := chromedp.Call(b.ctx, cdppage.PrintToPDF, cdppage.PrintToPDFParams{})
+	must(t, err)
+	_, err = chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	must(t, err)
+	equal(t, "on paper", scheme(), "light")
+	equal(t, "appendix and menu", evaluate[[]bool](b, `[".appendix", "#side"].map((s) => document.querySelector(s).checkVisibility())`), []bool{true, false})
+	for _, cause := range c.result.Causes {
+		b.wantText(".printed h3", cause.Check.Title)
+	}
+}
