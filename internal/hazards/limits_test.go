@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func bomb(t *testing.T) http.HandlerFunc {
 		pieces[i] = bytes.Clone(packed.Bytes())
 		packed.Reset()
 	}
-	body := append(pieces[0], bytes.Repeat(pieces[1], 1023)...)
+	body := slices.Concat(pieces[0], bytes.Repeat(pieces[1], 1023))
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		w.Header().Set("Content-Encoding", "gzip")

@@ -3,9 +3,11 @@
 package hazards
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +15,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/renderscope/renderscope/internal/testsite"
 )
 
 // hold answers nothing at a path until the returned function is called.
@@ -207,4 +211,28 @@ func TestAChromeThatCannotStart(t *testing.T) {
 		r.startCrawl("--chrome", chrome).exits(t, 1).says(t, "sudo apt install chromium-sandbox", "--no-sandbox")
 		r.wantCount(t, "*", 0)
 	})
+}
+
+// About once in several hundred starts, Chrome dies of a fault of its own before it has answered.
+func TestAChromeThatCrashesAsItStarts(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.page("/open", `<script src="/held.js"></script><script>link("/last")</script>`)
+	release := r.hold("/held.js")
+	chrome := cmp.Or(os.Getenv("RENDERSCOPE_RENDER_CHROME"), "$(command -v chromium-headless-shell chrome-headless-shell chromium google-chrome | head -1)")
+	everyOtherStart := r.write("chrome", `#!/bin/bash
+		rm "$0.crashed" 2>/dev/null && exec "`+chrome+`" "$@"
+		touch "$0.crashed"
+		kill -SEGV $$`)
+	crawl := r.startCrawl("--chrome", everyOtherStart)
+	var kill sync.Once
+	r.OnRequest(func(req testsite.Request) {
+		if req.URI == "/held.js" {
+			kill.Do(func() { crawl.signalChrome(syscall.SIGKILL) })
+			release()
+		}
+	})
+	crawl.exits(t, 0)
+	r.wantCount(t, host+"/held.js", 2)
+	r.export("urls").want(t, "url=/last", "state=crawled")
 }
