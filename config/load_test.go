@@ -159,7 +159,7 @@ func TestFlagGroups(t *testing.T) {
 		t.Errorf("a command's own flag was read as a setting, or: %v", err)
 	}
 	values := FlagValues()
-	if !slices.Equal(values["render"], []string{"always", "never"}) || len(values["intensity"]) != 5 || values["tabs"] != nil ||
+	if !slices.Equal(values["render"], []string{"always", "auto", "never"}) || len(values["intensity"]) != 5 || values["tabs"] != nil ||
 		!slices.Contains(values["set"], "scope.trap_guard=") {
 		t.Errorf("completions: %v", values)
 	}

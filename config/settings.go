@@ -130,7 +130,7 @@ type Block struct {
 
 // Render configures Chrome.
 type Render struct {
-	// Mode is "always" or "never".
+	// Mode is "always", "auto" or "never".
 	Mode string
 	// Device is "mobile" or "desktop".
 	Device  string

@@ -161,9 +161,9 @@ func (s *Settings) table() []*setting {
 			flag: flagSpec{name: "allow-domain", arg: "DOMAIN", group: BlockFlags, usage: "never block requests to this domain"},
 			doc:  "Domains that always load."},
 
-		{key: "render.mode", value: choice(&re.Mode, "always", "never"), def: "always", everyPage: true,
+		{key: "render.mode", value: choice(&re.Mode, "always", "auto", "never"), def: "always", everyPage: true,
 			flag: flagSpec{name: "render", arg: "MODE", group: RenderFlags, usage: "when to render pages in Chrome"},
-			doc:  "When to render pages in Chrome."},
+			doc:  "When to render pages in Chrome. `auto` renders samples of each template, and the rest only if they differ from their responses."},
 		{key: "render.device", value: choice(&re.Device, "mobile", "desktop"), def: "mobile", everyPage: true,
 			flag: flagSpec{name: "device", arg: "DEVICE", group: RenderFlags, usage: "the device to emulate"},
 			doc:  "The device to emulate."},

@@ -151,6 +151,9 @@ func (t *tools) concurrency() int {
 	if browser := t.started(); browser != nil {
 		tabs = browser.Tabs()
 	}
+	if t.settings.Render.Mode == "auto" {
+		return tabs + plainConcurrency
+	}
 	return tabs + (tabs+1)/2
 }
 
