@@ -33,6 +33,7 @@ func (e *engine) commit(u *unit) {
 			e.observeSample(h)
 			e.watchSession(h)
 			e.noticeSitemap(h)
+			e.probe(h)
 		}
 		if h.result.Redirect != nil {
 			e.storeRedirect(u, i, entry)

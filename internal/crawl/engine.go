@@ -51,6 +51,7 @@ type engine struct {
 	pages     int // done or claimed, for the limits
 	hostPages map[string]int
 	slowed    map[string]bool // hosts whose back-off has been announced
+	probed    map[string]bool // hosts that have been asked for a made-up URL
 	progress  Progress
 	reported  Progress
 
@@ -84,6 +85,7 @@ func newEngine(o Options) (*engine, error) {
 		claims:      map[string]*unit{},
 		origins:     map[string]*origin{},
 		hostPages:   map[string]int{},
+		probed:      map[string]bool{},
 		slowed:      map[string]bool{},
 		results:     make(chan func(), o.Concurrency+checkSlots),
 		robotsSlots: make(chan struct{}, maxRobotsFetches),

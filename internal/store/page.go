@@ -23,10 +23,11 @@ type Content struct {
 	facts, response, frames []byte
 }
 
-// facts is the stored form of what was read from a page.
-type facts struct {
+// Facts is the stored form of what was read from a page.
+type Facts struct {
 	page.Page
-	PDF *visit.PDF `json:"pdf,omitempty"`
+	PDF   *visit.PDF    `json:"pdf,omitempty"`
+	Edits []render.Edit `json:"edits,omitempty"`
 }
 
 // A Packer prepares Content. It is safe for concurrent use, so that the work is spread over the
@@ -53,7 +54,10 @@ func (p *Packer) Pack(res *visit.Result, keep bool) (Content, error) {
 		c.response = p.encoder.EncodeAll(res.Body, nil)
 	}
 	if res.Page != nil {
-		facts := facts{*res.Page, res.PDF}
+		facts := Facts{Page: *res.Page, PDF: res.PDF}
+		if res.Snapshot != nil {
+			facts.Edits = res.Snapshot.Edits
+		}
 		facts.Links, facts.Resources = nil, nil // they have tables of their own
 		if c.facts, err = p.packJSON(facts); err != nil {
 			return c, err
@@ -119,6 +123,8 @@ type Page struct {
 	Facts *page.Page
 	// PDF is set for a PDF, whose Body is not kept.
 	PDF *visit.PDF
+	// Edits name the scripts that wrote the title, canonical and robots tags.
+	Edits []render.Edit
 }
 
 // Page returns the stored visit of a URL, and whether there is one.
@@ -179,10 +185,10 @@ func (c Content) unpackWith(decoder *zstd.Decoder, p *Page) (err error) {
 	if len(c.response) > 0 {
 		p.Body, err = decoder.DecodeAll(c.response, nil)
 	}
-	var f *facts
+	var f *Facts
 	err = errors.Join(err, json.Unmarshal([]byte(c.headers), &p.Header), unpackJSON(c.facts, &f), unpackJSON(c.frames, &p.Frames))
 	if f != nil {
-		p.Facts, p.PDF = &f.Page, f.PDF
+		p.Facts, p.PDF, p.Edits = &f.Page, f.PDF, f.Edits
 	}
 	return err
 }

@@ -165,6 +165,16 @@ CREATE TABLE robots_record (
     body   BLOB
 );
 
+-- What a host answered for a made-up URL. The facts are JSON.
+CREATE TABLE probe_record (
+    host     TEXT PRIMARY KEY,
+    pass     INTEGER NOT NULL,
+    url      TEXT NOT NULL,
+    status   INTEGER NOT NULL,
+    redirect TEXT NOT NULL,
+    facts    TEXT NOT NULL
+);
+
 CREATE TABLE sitemap_record (
     id  INTEGER PRIMARY KEY,
     url TEXT NOT NULL UNIQUE,
