@@ -1,14 +1,17 @@
 // Package audit turns a crawl file into findings, grouped by cause. It needs neither the network nor
 // Chrome, and parses no HTML.
+//
+// The file is read once. Each page's facts and each distinct request pass the checks that judge them
+// alone, and are then dropped. What is kept is a site: the URLs and links in arrays, for the checks
+// that compare pages.
 package audit
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/render"
 )
 
 // A Check is one audit rule.
@@ -16,26 +19,71 @@ type Check struct {
 	ID       string
 	Group    string
 	Severity Severity
-	// Title names the fault. Why says what it costs the site, and Fix how to mend it.
-	Title, Why, Fix string
+	// Title names the fault, and When gives its exact condition. Why says what it costs the site, and Fix
+	// how to mend it.
+	Title, When, Why, Fix string
 
-	fails func(store.URL) bool
+	// needs are the inputs without which the check has no verdict.
+	needs []need
+	// content limits the findings of page to indexable pages.
+	content bool
+	// page judges one HTML page with status 200, file one request that pages made, and site the whole.
+	// A check has at least one of them. The first two must read nothing but their arguments, since they
+	// run while the site is still being loaded.
+	page func(p *pageFacts) fault
+	file func(f *fileFacts) fault
+	site func(s *site, found *findings)
+}
+
+// A fault is one failure of a check. The zero value is none.
+type fault struct {
+	evidence string
+	// cause is the same for faults with one cause, in every crawl, and summary describes that cause. A
+	// fault without one is put down to its page's template.
+	cause, summary string
+	// script is the script that made the fault, which parts the causes within a template.
+	script string
+	// element is the markup at fault. Where several templates share it, it is the cause.
+	element string
+	variant string
+}
+
+// fileFacts are what a check knows of a request.
+type fileFacts struct {
+	render.Request
+	limits Thresholds
+	// own is false for a known third party's file, which the site's owner cannot mend.
+	own bool
+	// disallowed is the robots.txt rule that bars Googlebot from it, if one does.
+	disallowed robotsRule
 }
 
 // Checks returns every check, group by group.
 func Checks() []Check {
-	return []Check{
-		{
-			ID: "status-4xx", Group: "Status", Severity: High, Title: "Broken page (4xx)",
-			Why: "Visitors hit a dead end.", Fix: "Correct the links, or redirect the URL.",
-			fails: func(u store.URL) bool { return u.Status/100 == 4 },
-		},
-		{
-			ID: "status-5xx", Group: "Status", Severity: Critical, Title: "Server error (5xx)",
-			Why: "Search engines drop pages that keep failing.", Fix: "Find the error in the server's log.",
-			fails: func(u store.URL) bool { return u.Status/100 == 5 },
-		},
+	return slices.Concat(
+		group("Response against render", renderChecks()),
+		group("Scripts", scriptChecks()),
+		group("Status", statusChecks()),
+		group("Redirects", redirectChecks()),
+		group("Indexing", indexingChecks()),
+		group("Canonicals", canonicalChecks()),
+		group("hreflang", hreflangChecks()),
+		group("Sitemaps", sitemapChecks()),
+		group("Duplicates", duplicateChecks()),
+		group("Links", linkChecks()),
+		group("On the page", onPageChecks()),
+		group("Structured data", structuredChecks()),
+		group("Security", securityChecks()),
+		group("PDFs", pdfChecks()),
+		group("Weight", weightChecks()),
+	)
+}
+
+func group(name string, checks []Check) []Check {
+	for i := range checks {
+		checks[i].Group = name
 	}
+	return checks
 }
 
 // Run audits a crawl file, finished or not.
@@ -44,21 +92,34 @@ func Run(ctx context.Context, r *store.Reader, o Options) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{}
-	checks := slices.DeleteFunc(Checks(), func(c Check) bool { return slices.Contains(o.Off, c.ID) })
-	for u, err := range r.URLs(ctx) {
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range checks {
-			if u.State == store.Crawled && c.fails(u) {
-				evidence := fmt.Sprintf("answers %d", u.Status)
-				result.Causes = append(result.Causes, Cause{
-					ID: fmt.Sprintf("%s:%.6x", c.ID, sha256.Sum256([]byte(u.URL))), Check: c, Severity: c.Severity,
-					Summary: u.URL + " " + evidence, Findings: []Finding{{URL: u.URL, Evidence: evidence}}, Pages: []string{u.Parent},
-				})
-			}
+	var active []*findings
+	for _, c := range Checks() {
+		if slices.Contains(o.Off, c.ID) {
+			result.NotRun = append(result.NotRun, NotRun{c, "it is turned off"})
+		} else {
+			active = append(active, &findings{check: c})
 		}
 	}
-	slices.SortStableFunc(result.Causes, func(a, b Cause) int { return int(b.Severity - a.Severity) })
+	s, err := load(ctx, r, o.Thresholds.orDefaults(), active)
+	if err != nil {
+		return nil, err
+	}
+	for i, found := range active {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		active[i] = nil // Its raw findings can go as soon as they are causes.
+		if reason := s.lacks(found.check.needs); reason != "" {
+			result.NotRun = append(result.NotRun, NotRun{found.check, reason})
+			continue
+		}
+		if found.check.site != nil {
+			found.check.site(s, found)
+		}
+		result.Causes = append(result.Causes, found.causes(s)...)
+	}
+	slices.SortFunc(result.Causes, worstFirst)
+	result.Templates, result.Pages = s.templates, s.pageTable()
+	result.Partial, result.PartialReason = s.partial != "", s.partial
 	return result, nil
 }

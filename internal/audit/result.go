@@ -41,10 +41,17 @@ type Finding struct {
 	Evidence string
 	// Variant tells apart the faults of one check on one URL, such as two script errors. It is mostly empty.
 	Variant string
+	// IsFile marks a file that pages load, whose name may change with each release.
+	IsFile bool
 }
 
 // Key identifies a finding across crawls of a site, however its pages are grouped into causes.
-func (f Finding) Key(check string) string { return check + " " + f.URL + " " + f.Variant }
+func (f Finding) Key(check string) string {
+	if f.IsFile {
+		return check + " " + stableFile(f.URL) + " " + f.Variant
+	}
+	return check + " " + f.URL + " " + f.Variant
+}
 
 // NotRun says why a check has no verdict.
 type NotRun struct {

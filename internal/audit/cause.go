@@ -1,0 +1,170 @@
+package audit
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// findings gathers the faults of one check.
+type findings struct {
+	check Check
+	// onPages come from the check's page function and onFiles from its file function, which run at once.
+	onPages []pageFault
+	onFiles map[string]*urlFault
+	others  []*urlFault
+}
+
+// A pageFault is mended on the page that has it.
+type pageFault struct {
+	fault
+	page *node
+}
+
+// A urlFault is mended on other pages, or where there are none, at its URL.
+type urlFault struct {
+	fault
+	url    string
+	isFile bool
+	pages  []*node
+}
+
+func (f *findings) onPage(n *node, found fault) { f.onPages = append(f.onPages, pageFault{found, n}) }
+
+// at records a fault with a cause, which is the URL itself unless the fault names one.
+func (f *findings) at(url string, pages []*node, found fault) {
+	if found.cause == "" {
+		found.cause, found.summary = url, url+" "+found.evidence
+	}
+	f.others = append(f.others, &urlFault{fault: found, url: url, pages: pages})
+}
+
+// onFile returns the record of a file's fault, to which the caller adds pages. The first fault stands.
+func (f *findings) onFile(url string, found fault) *urlFault {
+	if f.onFiles == nil {
+		f.onFiles = map[string]*urlFault{}
+	}
+	if f.onFiles[url] == nil {
+		if found.cause == "" {
+			found.cause, found.summary = stableFile(url), url+" "+found.evidence
+		}
+		f.onFiles[url] = &urlFault{fault: found, url: url, isFile: true}
+	}
+	return f.onFiles[url]
+}
+
+// A draft is a cause that is being put together.
+type draft struct {
+	summary  string
+	findings []Finding
+	pages    [][]*node
+}
+
+func (f *findings) causes(s *site) []Cause {
+	drafts := map[string]*draft{}
+	add := func(found fault, finding Finding, pages []*node) {
+		if drafts[found.cause] == nil {
+			drafts[found.cause] = &draft{summary: found.summary}
+		}
+		d := drafts[found.cause]
+		finding.Evidence, finding.Variant = found.evidence, found.variant
+		d.findings, d.pages = append(d.findings, finding), append(d.pages, pages)
+	}
+	f.onPages = slices.DeleteFunc(f.onPages, func(p pageFault) bool { return f.check.content && !p.page.hasContent() })
+	slices.SortStableFunc(f.onPages, func(a, b pageFault) int { return cmp.Compare(a.page.index, b.page.index) })
+	shared := sharedElements(f.onPages)
+	for _, p := range f.onPages {
+		add(s.blame(p, shared), Finding{URL: p.page.URL}, []*node{p.page})
+	}
+	for _, url := range slices.Sorted(maps.Keys(f.onFiles)) {
+		f.others = append(f.others, f.onFiles[url])
+	}
+	for _, u := range f.others {
+		add(u.fault, Finding{URL: u.url, IsFile: u.isFile}, u.pages)
+	}
+	causes := make([]Cause, 0, len(drafts))
+	for key, d := range drafts {
+		causes = append(causes, d.finish(s, f.check, key))
+	}
+	return causes
+}
+
+// sharedElements finds the faulty markup that is on pages of more than one template, as a footer is.
+func sharedElements(faults []pageFault) map[string]bool {
+	shared, firstSeen := map[string]bool{}, map[string]int32{}
+	for _, p := range faults {
+		if p.element == "" {
+			continue
+		}
+		if template, seen := firstSeen[p.element]; !seen {
+			firstSeen[p.element] = p.page.template
+		} else if template != p.page.template {
+			shared[p.element] = true
+		}
+	}
+	return shared
+}
+
+// blame gives a page's fault a cause, if it has none.
+func (s *site) blame(p pageFault, shared map[string]bool) fault {
+	switch {
+	case p.cause != "":
+	case shared[p.element]:
+		p.cause, p.summary = "element "+p.element, p.element+" in several templates"
+	case p.page.template < 0:
+		p.cause, p.summary = byShape(p.page.URL)
+	default:
+		t := s.templates[p.page.template]
+		p.cause, p.summary = "template "+t.ID, "Template "+t.Pattern
+		if p.script != "" {
+			p.cause, p.summary = p.cause+" "+stableFile(p.script), p.summary+", by "+p.script
+		}
+	}
+	return p.fault
+}
+
+func (d *draft) finish(s *site, check Check, key string) Cause {
+	c := Cause{
+		ID:    fmt.Sprintf("%s:%.6x", check.ID, sha256.Sum256([]byte(key))),
+		Check: check, Severity: check.Severity, Summary: d.summary,
+	}
+	slices.SortStableFunc(d.findings, func(a, b Finding) int { return strings.Compare(a.URL, b.URL) })
+	c.Findings = slices.CompactFunc(d.findings, func(a, b Finding) bool { return a.URL == b.URL })
+
+	var indexes []int32
+	s.stamp++
+	for _, pages := range d.pages {
+		for _, n := range pages {
+			if n.stamp != s.stamp {
+				n.stamp, indexes = s.stamp, append(indexes, n.index)
+			}
+		}
+	}
+	slices.Sort(indexes)
+	counts := map[int32]int{}
+	c.Pages = make([]string, len(indexes))
+	for i, index := range indexes {
+		c.Pages[i] = s.nodes[index].URL
+		counts[s.nodes[index].template]++
+	}
+	if len(indexes) == 0 {
+		for _, finding := range c.Findings {
+			c.Pages = append(c.Pages, finding.URL)
+		}
+	}
+	delete(counts, -1)
+	for _, t := range slices.SortedFunc(maps.Keys(counts), func(a, b int32) int { return cmp.Or(counts[b]-counts[a], int(a-b)) }) {
+		c.Templates = append(c.Templates, s.templates[t].ID)
+	}
+	return c
+}
+
+func worstFirst(a, b Cause) int {
+	if order := cmp.Or(int(b.Severity-a.Severity), len(b.Pages)-len(a.Pages), len(b.Findings)-len(a.Findings)); order != 0 {
+		return order
+	}
+	return cmp.Or(strings.Compare(a.Check.ID, b.Check.ID), strings.Compare(a.Summary, b.Summary), strings.Compare(a.ID, b.ID))
+}

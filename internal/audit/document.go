@@ -1,0 +1,205 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/sketch"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/template"
+	"github.com/renderscope/renderscope/internal/visit"
+)
+
+// pageFacts are what a check knows of one page. They live only while that page is judged.
+type pageFacts struct {
+	*store.Facts
+	url      string
+	encoding string
+	limits   Thresholds
+	changes  Changes
+	// data is the structured data of the final page.
+	data []dataBlock
+}
+
+// A document is what is kept of a page's facts, for comparing it with others.
+type document struct {
+	title, description, h1, textHash string
+	// canonical is as the page names it, and empty if it names none that counts.
+	canonical string
+	// alternates are in the order of their nodes, once those are known.
+	alternates           []alternate
+	words, responseWords int
+	sketch, structure    sketch.Sketch
+	targets              page.Targets
+	insecure             page.Tally
+	rendered             bool
+	// saysNoIndex holds whether or not the crawl obeyed it. hidesFromGoogle is a noindex for Google alone.
+	saysNoIndex, hidesFromGoogle bool
+	changes                      Changes
+	pdf                          *visit.PDF
+}
+
+// An alternate is an hreflang annotation. Every page of a set repeats them all, so its texts are shared.
+type alternate struct {
+	lang, url unique.Handle[string]
+	// to is the index of its node, or -1.
+	to int32
+}
+
+func (s *site) loadPages(ctx context.Context, r *store.Reader, checks []*findings) error {
+	return each(r.AuditPages(ctx), func(stored store.AuditPage) {
+		n := s.byID[stored.ID]
+		if n == nil || n.State != store.Crawled {
+			return
+		}
+		if n.outcome, n.certEnd = stored.Outcome, stored.CertEnd; stored.Facts == nil {
+			return
+		}
+		if n.doc = digest(stored.Facts); !n.isPage() {
+			return
+		}
+		p := &pageFacts{Facts: stored.Facts, url: n.URL, encoding: stored.Encoding, limits: s.limits, data: parseData(stored.Facts.Rendered.JSONLD)}
+		p.changes = p.compare()
+		n.doc.changes = p.changes
+		for _, found := range checks {
+			if found.check.page == nil {
+				continue
+			}
+			if fault := found.check.page(p); fault.evidence != "" {
+				found.onPage(n, fault)
+			}
+		}
+	})
+}
+
+func digest(f *store.Facts) *document {
+	final := &f.Rendered
+	d := &document{
+		title: final.Title, description: final.Description, textHash: final.TextHash, words: final.Words, responseWords: f.Response.Words,
+		sketch: f.Sketch, structure: f.Markup.Structure, targets: f.Markup.Targets, insecure: f.Markup.Insecure,
+		rendered: f.WasRendered, pdf: f.PDF,
+	}
+	d.hidesFromGoogle = !f.Robots.NoIndex && (f.HeaderGooglebot.NoIndex || f.Response.Googlebot.NoIndex || final.Googlebot.NoIndex)
+	d.saysNoIndex = f.Robots.NoIndex || d.hidesFromGoogle
+	if len(final.H1) > 0 {
+		d.h1 = final.H1[0]
+	}
+	// Search engines heed none of several canonicals that disagree.
+	if named := canonicals(final); len(named) == 1 {
+		d.canonical = named[0]
+	}
+	d.alternates = make([]alternate, len(final.Hreflang))
+	for i, a := range final.Hreflang {
+		d.alternates[i] = alternate{unique.Make(a.Lang), unique.Make(a.URL), -1}
+	}
+	return d
+}
+
+// canonicals returns the distinct canonical URLs of one side that a search engine would read.
+func canonicals(f *page.Facts) []string {
+	var named []string
+	for i, url := range f.Canonicals {
+		if isWeb(url) && (i >= len(f.CanonicalTags) || !f.CanonicalTags[i].InBody) {
+			named = append(named, withoutAnchor(url))
+		}
+	}
+	slices.Sort(named)
+	return slices.Compact(named)
+}
+
+// derive works out what depends on more than one table.
+func (s *site) derive() {
+	for _, n := range s.nodes {
+		n.next = s.byURL[n.Redirect]
+		if n.doc != nil {
+			s.connect(n)
+		}
+		if n.State == store.Crawled {
+			n.indexability = s.indexability(n)
+		}
+		if n.isPage() {
+			s.pages = append(s.pages, n)
+		}
+	}
+	s.reverseLinks()
+	s.walk(true, func(n, from *node, clicks int32) { n.depth, n.via = clicks, from })
+	s.walk(false, func(n, _ *node, clicks int32) { n.plainDepth = clicks })
+	s.findSoft404s()
+	s.cluster()
+}
+
+func (s *site) connect(n *node) {
+	d := n.doc
+	if to := s.find(d.canonical); to != n {
+		n.canonical = to
+	}
+	for i, a := range d.alternates {
+		if to := s.find(a.url.Value()); to != nil {
+			d.alternates[i].to = to.index
+		}
+	}
+	slices.SortStableFunc(d.alternates, func(a, b alternate) int { return cmp.Compare(a.to, b.to) })
+	if d.rendered && slices.ContainsFunc(n.out, func(e edge) bool {
+		return e.has(store.LinkNavigates) && !e.has(store.LinkInResponse|store.LinkInRender)
+	}) {
+		d.changes |= ChangedLinks
+	}
+}
+
+func (s *site) indexability(n *node) Indexability {
+	switch {
+	case n.Redirect != "":
+		return Redirected
+	case n.Error != "" || n.Status/100 != 2:
+		return Failed
+	case n.doc == nil && strings.Contains(n.MIME, "html"):
+		return Excluded
+	case n.doc == nil:
+		return NotAPage
+	case n.NoIndex || n.doc.hidesFromGoogle:
+		return NoIndex
+	case n.doc.canonical != "" && s.find(n.doc.canonical) != n:
+		return Canonicalised
+	default:
+		return Indexable
+	}
+}
+
+func (s *site) cluster() {
+	pages := make([]template.Page, len(s.pages))
+	for i, n := range s.pages {
+		pages[i] = template.Page{URL: n.URL, Structure: n.doc.structure}
+	}
+	for i, t := range template.Cluster(pages) {
+		s.templates = append(s.templates, Template{ID: t.ID, Pattern: t.Pattern, Pages: len(t.Pages), Example: pages[t.Pages[0]].URL})
+		for _, member := range t.Pages {
+			s.pages[member].template = int32(i)
+		}
+	}
+}
+
+func (s *site) loadFronts(ctx context.Context, r *store.Reader) error {
+	nearest := map[string]*node{}
+	for _, n := range s.pages {
+		// As an unsigned number, the depth of a page without a path is the greatest.
+		if best := nearest[hostOf(n.URL)]; best == nil || uint32(n.depth) < uint32(best.depth) {
+			nearest[hostOf(n.URL)] = n
+		}
+	}
+	s.fronts = map[*node]http.Header{}
+	for _, n := range nearest {
+		stored, ok, err := r.Page(ctx, n.URL)
+		if err != nil {
+			return err
+		}
+		if ok {
+			s.fronts[n] = stored.Header
+		}
+	}
+	return nil
+}

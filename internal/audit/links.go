@@ -1,0 +1,129 @@
+package audit
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+func linkChecks() []Check {
+	return []Check{
+		{
+			ID: "page-deep", Severity: Medium, Title: "Page too many clicks away", site: deepPages, content: true, needs: []need{startPage},
+			When: fmt.Sprintf("The shortest path from a start URL takes over %d clicks.", DefaultThresholds().ClickDepth),
+			Why:  "Few visitors get that far, and search engines tend to visit deep pages less often.",
+			Fix:  "Link to it from a category, a hub page or related content.",
+		},
+		{
+			ID: "page-dead-end", Severity: Low, Title: "Page without links to the site", site: deadEnds, content: true,
+			When: "The page links to no other URL of the site.",
+			Why:  "Visitors and crawlers have nowhere to go next.",
+			Fix:  "Add the site's navigation, or links to related pages.",
+		},
+		{
+			ID: "link-to-dev-host", Severity: High, Title: "Link to a development host", site: devLinks,
+			When: "A link, canonical or alternate names localhost, a private address, or a host such as staging or dev, other than a start host.",
+			Why:  "The link fails for visitors, or leads them and search engines to an unfinished copy of the site.",
+			Fix:  "Replace the host with the public one, and look for a base URL setting that was carried over.",
+		},
+		{
+			ID: "link-text-empty", Severity: Low, Title: "Link without text", site: textlessLinks,
+			When: "A link has no text, image alt text, aria-label or title.",
+			Why:  "Screen readers have nothing to announce, and search engines learn nothing about the target.",
+			Fix:  "Add text, or alt text to the link's image, or an aria-label to an icon link.",
+		},
+	}
+}
+
+func deepPages(s *site, found *findings) {
+	for _, n := range s.pages {
+		if int(n.depth) > s.limits.ClickDepth {
+			found.onPage(n, failf("it is %d clicks from the start, by way of %s", n.depth, n.via.URL))
+		}
+	}
+}
+
+func deadEnds(s *site, found *findings) {
+	for _, n := range s.pages {
+		if s.countLinks(n.out) == 0 {
+			found.onPage(n, failf("it links to no other URL of the site"))
+		}
+	}
+}
+
+// isLocal reports whether a host can only be reached from one machine or network.
+func isLocal(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback() || address.IsPrivate() || address.IsLinkLocalUnicast() || address.IsUnspecified()
+	}
+	return slices.Contains([]string{"localhost", "local", "internal"}, host[strings.LastIndex(host, ".")+1:])
+}
+
+// isDevHost is stricter with other sites, where dev. is often the documentation.
+func isDevHost(host string, ownSites map[string]bool) bool {
+	site := weburl.Site(host)
+	return isLocal(host) || slices.ContainsFunc(strings.FieldsFunc(strings.TrimSuffix(host, site), func(r rune) bool { return r == '.' || r == '-' }),
+		func(label string) bool {
+			switch strings.TrimRight(label, "0123456789") {
+			case "staging", "preprod", "uat":
+				return true
+			case "dev", "develop", "development", "stage", "stg", "test", "qa":
+				return ownSites[site]
+			default:
+				return false
+			}
+		})
+}
+
+func devLinks(s *site, found *findings) {
+	ownSites, isDev := map[string]bool{}, map[string]bool{}
+	starts := map[string]bool{}
+	for _, url := range s.starts {
+		starts[hostname(url)], ownSites[weburl.Site(hostname(url))] = true, true
+	}
+	for _, n := range s.nodes {
+		host := hostOf(n.URL)
+		if _, known := isDev[host]; !known {
+			name := hostname(n.URL)
+			isDev[host] = !starts[name] && isDevHost(name, ownSites)
+		}
+		if !isDev[host] {
+			continue
+		}
+		if pages := slices.DeleteFunc(s.linkers(n, 0), func(from *node) bool { return hostOf(from.URL) == host }); len(pages) > 0 {
+			found.at(n.URL, pages, failf("is on a development host, and linked from %s", pages[0].URL).because(host, "Links to "+host))
+		}
+	}
+}
+
+func textlessLinks(s *site, found *findings) {
+	uses := make([]int32, len(s.nodes))
+	for _, n := range s.pages {
+		for _, e := range n.out {
+			if e.has(store.LinkTextless) {
+				uses[s.end(e).index]++
+			}
+		}
+	}
+	for _, n := range s.pages {
+		var commonest *node
+		links := 0
+		for _, e := range n.out {
+			if !e.has(store.LinkTextless) {
+				continue
+			}
+			if links++; commonest == nil || uses[s.end(e).index] > uses[commonest.index] {
+				commonest = s.end(e)
+			}
+		}
+		if commonest != nil {
+			f := failf("%s without text, such as to %s", count(links, "link"), commonest.URL)
+			f.element = "The link to " + commonest.URL
+			found.onPage(n, f)
+		}
+	}
+}

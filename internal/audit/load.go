@@ -1,0 +1,262 @@
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/renderscope/renderscope/internal/robots"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/vendors"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+// maxRemembered bounds the requests whose verdicts are kept, since trackers make every URL unique.
+const maxRemembered = 50_000
+
+// each gives use the rows of a stream, and returns its error.
+func each[T any](rows iter.Seq2[T, error], use func(T)) error {
+	for row, err := range rows {
+		if err != nil {
+			return err
+		}
+		use(row)
+	}
+	return nil
+}
+
+// load reads the file, and runs the page and file functions of the checks on the way. A crawl may be
+// adding to the file, so rows that name an unknown URL are passed over.
+func load(ctx context.Context, r *store.Reader, limits Thresholds, checks []*findings) (*site, error) {
+	s := &site{
+		limits: limits, byID: map[int64]*node{}, byURL: map[string]*node{}, aliases: map[string]*node{},
+		fragments: map[fragment][]*node{}, googlebot: map[string]*robots.Rules{}, probes: map[string]store.Probe{},
+		embeddings: map[string]*embedding{}, errors: map[scriptError][]*node{},
+	}
+	for _, step := range []func(context.Context, *store.Reader) error{s.loadMeta, s.loadURLs, s.loadHosts, s.loadSitemaps} {
+		if err := step(ctx, r); err != nil {
+			return nil, err
+		}
+	}
+	// Each of these writes fields that the others leave alone.
+	big, bigCtx := errgroup.WithContext(ctx)
+	big.Go(func() error { return s.loadPages(bigCtx, r, checks) })
+	big.Go(func() error { return s.loadLinks(bigCtx, r) })
+	big.Go(func() error { return s.loadRequests(bigCtx, r, checks) })
+	big.Go(func() error { return s.loadFailures(bigCtx, r) })
+	if err := big.Wait(); err != nil {
+		return nil, err
+	}
+	s.derive()
+	return s, s.loadFronts(ctx, r)
+}
+
+// settings are the stored settings that limit what a crawl gathers.
+type settings struct {
+	Values map[string]struct{ Text string }
+}
+
+func (s settings) is(key, value string) bool { return s.Values[key].Text == value }
+
+func (s *site) loadMeta(ctx context.Context, r *store.Reader) error {
+	meta, err := r.Meta(ctx)
+	if err != nil {
+		return err
+	}
+	if s.when, s.starts = meta.Updated, meta.Start; !meta.Finished {
+		s.partial = "the crawl is not finished"
+	}
+	if len(meta.Settings) > 0 {
+		if err := json.Unmarshal(meta.Settings, &s.settings); err != nil {
+			return fmt.Errorf("the crawl file %w: its settings: %w", store.ErrDamaged, err)
+		}
+	}
+	return nil
+}
+
+func (s *site) loadURLs(ctx context.Context, r *store.Reader) error {
+	err := each(r.AuditURLs(ctx), func(u store.AuditURL) {
+		if u.State != store.Crawled && u.State != store.Checked { // An update leaves the old result until the visit.
+			u.Status, u.Error, u.Redirect, u.RedirectKind, u.Health = 0, "", "", "", ""
+		}
+		n := &node{AuditURL: u, index: int32(len(s.nodes)), template: -1, depth: -1, plainDepth: -1}
+		s.nodes, s.byID[u.ID], s.byURL[u.URL] = append(s.nodes, n), n, n
+		if u.Start {
+			s.starts = append(s.starts, u.URL)
+		}
+		if s.partial == "" && u.State == store.Skipped && n.cutShort() {
+			s.partial = "the crawl stopped at a limit (" + u.Rule + ")"
+		}
+	})
+	if len(s.nodes) > maxNodes {
+		return errors.New("the crawl file has too many URLs to audit; narrow it with rescope")
+	}
+	return err
+}
+
+func (s *site) loadHosts(ctx context.Context, r *store.Reader) error {
+	if err := each(r.Probes(ctx), func(p store.Probe) { s.probes[p.Host] = p }); err != nil {
+		return err
+	}
+	return each(r.AuditRobots(ctx), func(answer store.AuditRobots) {
+		if len(answer.Body) > 0 {
+			s.googlebot[answer.Origin] = robots.Parse(answer.Body).For("googlebot")
+		}
+		answer.Body = nil
+		s.robots = append(s.robots, answer)
+	})
+}
+
+func (s *site) loadSitemaps(ctx context.Context, r *store.Reader) error {
+	byID := map[int64]*store.AuditSitemap{}
+	err := each(r.AuditSitemaps(ctx), func(m store.AuditSitemap) {
+		if m.Seen {
+			s.sitemaps, byID[m.ID] = append(s.sitemaps, m), &m
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return each(r.AuditListings(ctx), func(l store.AuditListing) {
+		if n, m := s.byID[l.To], byID[l.Sitemap]; n != nil && m != nil {
+			if n.sitemap == nil || m.URL < n.sitemap.URL {
+				n.sitemap = m
+			}
+			n.listedAsIs = n.listedAsIs || !l.Rewritten
+		}
+	})
+}
+
+func (s *site) loadLinks(ctx context.Context, r *store.Reader) error {
+	var edges []edge
+	return each(r.AuditLinks(ctx), func(links store.AuditLinks) {
+		from := s.byID[links.From]
+		if from == nil || from.State != store.Crawled {
+			return
+		}
+		edges = edges[:0]
+		for id, traits := range links.Targets() {
+			if to := s.byID[id]; to != nil && to != from {
+				edges = append(edges, newEdge(to, traits))
+			}
+		}
+		from.out = mergeEdges(edges)
+		for id, href := range links.Aliases() {
+			if to := s.byID[id]; to != nil {
+				s.addAlias(from, to, href)
+			}
+		}
+	})
+}
+
+func (s *site) addAlias(from, to *node, href string) {
+	_, name, _ := strings.Cut(href, "#")
+	switch {
+	case name == "":
+		if s.aliases[href] == nil {
+			s.aliases[strings.Clone(href)] = to
+		}
+	case to.Internal && from.Status/100 == 2 && !strings.Contains(to.URL, "#"):
+		place := fragment{to, strings.Clone(name)}
+		s.fragments[place] = append(s.fragments[place], from)
+	}
+}
+
+// A verdict is what the file checks made of one request.
+type verdict struct {
+	faults []*urlFault
+	// plain is its URL, if that is http.
+	plain string
+}
+
+func (s *site) loadRequests(ctx context.Context, r *store.Reader, checks []*findings) error {
+	sites := map[string]bool{}
+	for _, url := range s.starts {
+		sites[weburl.Site(hostname(url))] = true
+	}
+	verdicts := map[store.Load]verdict{}
+	return each(r.AuditLoads(ctx), func(loads store.AuditLoads) {
+		n := s.byID[loads.Page]
+		if n == nil || n.Status/100 != 2 {
+			return
+		}
+		n.bytes, n.blocked = loads.Bytes, loads.Blocked
+		for load := range loads.Loads() {
+			v, known := verdicts[load]
+			if !known {
+				if len(verdicts) == maxRemembered {
+					clear(verdicts)
+				}
+				load = store.Load(strings.Clone(string(load))) // It must not keep its page's whole text alive.
+				v = s.judgeLoad(load, sites, checks)
+				verdicts[load] = v
+			}
+			for _, f := range v.faults {
+				f.pages = append(f.pages, n)
+			}
+			if n.insecure == "" && strings.HasPrefix(n.URL, "https:") {
+				n.insecure = v.plain
+			}
+		}
+	})
+}
+
+func (s *site) judgeLoad(load store.Load, sites map[string]bool, checks []*findings) (v verdict) {
+	f := &fileFacts{Request: load.Request(), limits: s.limits}
+	host := hostname(f.URL)
+	_, isVendor := vendors.Lookup(host)
+	f.own, f.disallowed = !isVendor || sites[weburl.Site(host)], s.barsGooglebot(f.URL)
+	for _, found := range checks {
+		if found.check.file == nil {
+			continue
+		}
+		if fault := found.check.file(f); fault.evidence != "" {
+			v.faults = append(v.faults, found.onFile(f.URL, fault))
+		}
+	}
+	if strings.HasPrefix(f.URL, "http:") {
+		v.plain = f.URL
+	}
+	return v
+}
+
+func hostname(url string) string {
+	u, _ := weburl.Parse(url) // What does not parse has no host.
+	return u.Hostname()
+}
+
+// loadFailures reads the broken files and the uncaught errors of the pages that are no errors themselves.
+func (s *site) loadFailures(ctx context.Context, r *store.Reader) error {
+	err := each(r.BrokenEmbeddings(ctx), func(e store.Embedding) {
+		if n := s.byID[e.Page]; n != nil && n.Status/100 == 2 {
+			if s.embeddings[e.URL] == nil {
+				s.embeddings[e.URL] = &embedding{kind: e.Type}
+			}
+			s.embeddings[e.URL].pages = append(s.embeddings[e.URL].pages, n)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return each(r.Console(ctx), func(m store.Message) {
+		if n := s.byURL[m.Page]; n != nil && m.Uncaught && n.Status/100 == 2 {
+			text, _, _ := strings.Cut(m.Text, "\n")
+			thrown := scriptError{script: external(m.URL, n.URL), text: clip(text), line: m.Line}
+			s.errors[thrown] = append(s.errors[thrown], n)
+		}
+	})
+}
+
+// external returns the URL of a script, or nothing if it is inline in the page.
+func external(script, page string) string {
+	script, _, _ = strings.Cut(script, "#")
+	if page, _, _ = strings.Cut(page, "#"); script == page {
+		return ""
+	}
+	return script
+}

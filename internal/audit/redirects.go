@@ -1,0 +1,128 @@
+package audit
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+func redirectChecks() []Check {
+	return []Check{
+		{
+			ID: "redirect-loop", Severity: Critical, Title: "Redirect loop", site: redirectLoops,
+			When: "A URL's redirects go round in a circle, or past 20 hops.",
+			Why:  "Nobody ever reaches a page: browsers show an error, and search engines drop the URL.",
+			Fix:  "Find the rules that undo each other, often about slashes, www or https, and remove one.",
+		},
+		{
+			ID: "redirect-to-error", Severity: High, Title: "Redirect to a broken page", site: redirectsToErrors,
+			When: "A URL's redirects end in an error.",
+			Why:  "Visitors and the value of old links are sent to a dead end.",
+			Fix:  "Point the redirect at a working page, or restore its target.",
+		},
+		{
+			ID: "redirect-chain", Severity: Medium, Title: "Redirect chain", site: redirectChains,
+			When: "A URL takes two or more redirects to reach its page.",
+			Why:  "Each hop delays visitors, and Googlebot gives up after ten.",
+			Fix:  "Redirect straight to the final URL.",
+		},
+		{
+			ID: "redirect-temporary", Severity: Low, Title: "Temporary redirect", site: temporaryRedirects,
+			When: "A URL redirects with status 302, 303 or 307.",
+			Why:  "It tells search engines that the old URL will be back, so they may keep showing that one.",
+			Fix:  "If the move is for good, use 301 or 308.",
+		},
+		{
+			ID: "link-to-redirect", Severity: Low, Title: "Link to a redirect", site: linksToRedirects,
+			When: "A page links to a URL of the site that redirects.",
+			Why:  "Every click costs an extra request, and the link breaks if the redirect is ever removed.",
+			Fix:  "Link to the final URL.",
+		},
+	}
+}
+
+func (n *node) neverArrives() bool {
+	return n.Error == "redirect-loop" || n.Error == string(fetch.TooManyRedirects)
+}
+
+// eachRedirect visits the redirects of the site. Those that exist only because our rewriting changed an
+// address are not the site's doing, and are left out.
+func (s *site) eachRedirect(visit func(n *node, hops []*node, endless bool)) {
+	targets := map[*node]bool{}
+	for _, n := range s.nodes {
+		if n.next != nil {
+			targets[n.next] = true
+		}
+	}
+	for _, n := range s.nodes {
+		if n.Redirect == "" || !n.isOwnPage() {
+			continue
+		}
+		ours := len(n.in) > 0 || n.sitemap != nil
+		if !ours || n.Start || n.listedAsIs || targets[n] || slices.ContainsFunc(n.in, func(e edge) bool { return !e.has(store.LinkRewritten) }) {
+			hops, _ := chain(n)
+			visit(n, hops, slices.ContainsFunc(hops, (*node).neverArrives) || hops[len(hops)-1].next != nil)
+		}
+	}
+}
+
+func route(hops []*node) string { return strings.Join(urls(hops), " → ") }
+
+func redirectLoops(s *site, found *findings) {
+	s.eachRedirect(func(n *node, hops []*node, endless bool) {
+		if !endless {
+			return
+		}
+		f := failf("never arrives: %s", route(hops))
+		if circle := hops[slices.Index(hops, hops[len(hops)-1]):]; len(circle) > 1 {
+			first := slices.Min(urls(circle))
+			f = f.because(first, "The loop through "+first)
+		} else if n.Error == "" {
+			return // The head of the chain stands for it.
+		}
+		found.at(n.URL, s.linkers(n, 0), f)
+	})
+}
+
+func redirectsToErrors(s *site, found *findings) {
+	s.eachRedirect(func(n *node, hops []*node, endless bool) {
+		if last := hops[len(hops)-1]; !endless && last != n && last.failure() != "" {
+			f := failf("%s, which %s", route(hops), last.failure())
+			found.at(n.URL, s.linkers(n, 0), f.because(last.URL, "Redirects to "+last.URL+", which "+last.failure()))
+		}
+	})
+}
+
+func redirectChains(s *site, found *findings) {
+	s.eachRedirect(func(n *node, hops []*node, endless bool) {
+		// What another site does after the first hop is out of the owner's hands.
+		if !endless && len(hops) > 2 && hops[1].Internal {
+			found.at(n.URL, nil, failf("takes %d redirects: %s", len(hops)-1, route(hops)).because(byShape(n.URL)))
+		}
+	})
+}
+
+func temporaryRedirects(s *site, found *findings) {
+	s.eachRedirect(func(n *node, _ []*node, endless bool) {
+		if !endless && (n.Status == http.StatusFound || n.Status == http.StatusSeeOther || n.Status == http.StatusTemporaryRedirect) {
+			found.at(n.URL, nil, failf("redirects with %d to %s", n.Status, n.Redirect).because(byShape(n.URL)))
+		}
+	})
+}
+
+func linksToRedirects(s *site, found *findings) {
+	s.eachRedirect(func(n *node, _ []*node, endless bool) {
+		var pages []*node
+		for _, e := range n.in {
+			if e.has(store.LinkNavigates) && !e.has(store.LinkRewritten) {
+				pages = append(pages, s.end(e))
+			}
+		}
+		if !endless && len(pages) > 0 {
+			found.at(n.URL, pages, failf("redirects to %s", n.Redirect))
+		}
+	})
+}

@@ -1,0 +1,200 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/renderscope/renderscope/internal/robots"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/render"
+	"github.com/renderscope/renderscope/scope"
+)
+
+// A site is a crawl file in memory, less all that only one page's checks need.
+type site struct {
+	limits Thresholds
+	// when is the time of the crawl, by which certificates are judged.
+	when     time.Time
+	settings settings
+	// partial says why the crawl did not cover the site, and is empty if it did.
+	partial string
+	starts  []string
+
+	// nodes are in the order of their URLs. pages are those that are HTML with status 200.
+	nodes, pages []*node
+	byID         map[int64]*node
+	byURL        map[string]*node
+	// aliases are addresses as pages wrote them, where rewriting changed those.
+	aliases   map[string]*node
+	fragments map[fragment][]*node
+	templates []Template
+
+	robots     []store.AuditRobots
+	googlebot  map[string]*robots.Rules // by origin
+	sitemaps   []store.AuditSitemap
+	probes     map[string]store.Probe // by host
+	embeddings map[string]*embedding  // the broken ones
+	errors     map[scriptError][]*node
+	// fronts holds the response headers of the page that is nearest to the start on each host.
+	fronts map[*node]http.Header
+
+	// stamp tells the nodes that one traversal has seen from the rest.
+	stamp int32
+}
+
+// A node is one URL of the inventory.
+type node struct {
+	store.AuditURL
+	index    int32
+	template int32
+	stamp    int32
+	// depth is the fewest clicks from a start URL, or -1. plainDepth is the same without scripts.
+	depth, plainDepth int32
+	// via is the page before it on a shortest path.
+	via *node
+	// out and in hold one edge for each other URL. in leaves out the links of error pages.
+	out, in []edge
+
+	// next is the target of its redirect, and canonical the other URL that it names as such.
+	next, canonical *node
+	// sitemap is one that lists it, and listedAsIs says that one does so without our rewriting.
+	sitemap    *store.AuditSitemap
+	listedAsIs bool
+
+	indexability Indexability
+	// soft404 is the evidence that it is an error page with status 200.
+	soft404 string
+	outcome render.Outcome
+	certEnd int64
+	// doc is nil unless it is a page or PDF whose content was kept.
+	doc *document
+
+	bytes int64
+	// blocked is a script that we kept from it, and insecure a request that it made over http.
+	blocked, insecure string
+}
+
+// A fragment is a place in a page that links point at.
+type fragment struct {
+	page *node
+	name string
+}
+
+type embedding struct {
+	kind  string
+	pages []*node
+}
+
+type scriptError struct {
+	// script is empty for one that is inline, or has no known place.
+	script, text string
+	line         int
+}
+
+// isPage reports whether n is HTML that answers 200, leads nowhere else, and has its content.
+func (n *node) isPage() bool {
+	return n.doc != nil && n.doc.pdf == nil && n.Status == http.StatusOK && n.Redirect == ""
+}
+
+// hasContent reports whether the content checks apply to n.
+func (n *node) hasContent() bool {
+	return n.indexability == Indexable && n.Status == http.StatusOK && n.soft404 == ""
+}
+
+func (n *node) answered() bool { return n.State == store.Crawled || n.State == store.Checked }
+
+// isRenderFault is true of the faults of a page that came whole.
+func isRenderFault(name string) bool {
+	return name == string(visit.Hung) || name == string(visit.Crashed) || name == string(visit.DOMTooLarge)
+}
+
+// failure says how a URL failed, and is empty if it did not, or if it may only have refused a robot.
+func (n *node) failure() string {
+	switch {
+	case !n.answered(), n.State == store.Checked && n.Health != "broken":
+		return ""
+	case n.Error != "" && !isRenderFault(n.Error):
+		return fmt.Sprintf("fails (%s)", cmp.Or(n.ErrorDetail, n.Error))
+	case n.Status >= http.StatusBadRequest:
+		return strings.TrimSpace(fmt.Sprintf("answers %d %s", n.Status, http.StatusText(n.Status)))
+	default:
+		return ""
+	}
+}
+
+// find returns the node of an absolute URL as a page wrote it, or nil.
+func (s *site) find(url string) *node {
+	url = withoutAnchor(url)
+	return cmp.Or(s.byURL[url], s.aliases[url])
+}
+
+// A robotsRule is a line of an origin's robots.txt. The zero value is none.
+type robotsRule struct {
+	origin, text string
+	line         int
+}
+
+func (r robotsRule) String() string {
+	return fmt.Sprintf("%s/robots.txt:%d (%s)", r.origin, r.line, r.text)
+}
+
+func (s *site) barsGooglebot(url string) robotsRule {
+	origin := originOf(url)
+	if rules := s.googlebot[origin]; rules != nil {
+		if verdict := rules.Test(url); !verdict.Allowed {
+			return robotsRule{origin, verdict.Text, verdict.Line}
+		}
+	}
+	return robotsRule{}
+}
+
+// unfit says why a canonical, an alternate or a sitemap should not name a URL, if it should not.
+func (s *site) unfit(n *node) string {
+	if rule := s.barsGooglebot(n.URL); rule.text != "" {
+		return "is disallowed by " + rule.String()
+	}
+	switch {
+	case n.Redirect != "":
+		return "redirects to " + n.Redirect
+	case n.failure() != "":
+		return n.failure()
+	case n.indexability == NoIndex:
+		return "says noindex"
+	default:
+		return ""
+	}
+}
+
+// cutShort reports whether n is a page that the crawl would have visited, given the time or the room.
+func (n *node) cutShort() bool {
+	switch scope.Reason(n.Reason) {
+	case scope.ReasonPageLimit, scope.ReasonHostLimit, scope.ReasonDepthLimit:
+		return n.State == store.Skipped
+	default:
+		return n.State == store.Queued && n.Internal && !n.Embedded
+	}
+}
+
+func (s *site) pageTable() []Page {
+	var pages []Page
+	for _, n := range s.nodes {
+		if n.State != store.Crawled {
+			continue
+		}
+		p := Page{
+			ID: n.ID, URL: n.URL, Status: n.Status, Template: int(n.template), ClickDepth: int(n.depth), Indexability: n.indexability,
+			Inlinks: s.countLinks(n.in), Outlinks: s.countLinks(n.out),
+		}
+		if d := n.doc; d != nil {
+			p.Rendered, p.Changes, p.Words, p.ResponseWords = d.rendered, d.changes, d.words, d.responseWords
+		}
+		pages = append(pages, p)
+	}
+	slices.SortFunc(pages, func(a, b Page) int { return cmp.Compare(a.ID, b.ID) })
+	return pages
+}

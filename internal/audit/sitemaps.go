@@ -1,0 +1,134 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/sitemap"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/scope"
+)
+
+func sitemapChecks() []Check {
+	return []Check{
+		{
+			ID: "sitemap-unreadable", Severity: High, Title: "Unreadable sitemap", site: unreadableSitemaps, needs: []need{sitemapsSought},
+			When: "A sitemap fails, is malformed or cut off, leads back to itself, or is no sitemap. A /sitemap.xml that nothing names need not exist.",
+			Why:  "Search engines may reject the file, and learn of its pages late or not at all.",
+			Fix:  "Make it answer 200 with valid XML, or stop naming it in robots.txt and sitemap indexes.",
+		},
+		{
+			ID: "sitemap-too-big", Severity: High, Title: "Sitemap over the limit", site: oversizedSitemaps, needs: []need{sitemapEntries},
+			When: "A sitemap has over 50,000 entries, or is over 50 MB before compression.",
+			Why:  "These are the protocol's limits, and search engines may reject a file that exceeds them.",
+			Fix:  "Split it, and list the parts in a sitemap index.",
+		},
+		{
+			ID: "sitemap-bad-url", Severity: High, Title: "Sitemap lists an unusable URL", site: badListings, needs: []need{sitemapEntries},
+			When: "An entry is no valid URL, or fails, redirects, says noindex, is disallowed for Googlebot or has another canonical.",
+			Why:  "A sitemap says which URLs to index. Wrong entries waste crawling and contradict the pages themselves.",
+			Fix:  "List only canonical URLs that answer 200 and may be indexed.",
+		},
+		{
+			ID: "sitemap-orphan", Severity: Medium, Title: "Page found only in a sitemap", site: orphans, content: true,
+			needs: []need{sitemapEntries, wholeCrawl, everyLink, startPage},
+			When:  "A sitemap lists the page, and no path of links leads to it from a start URL. It takes a complete crawl.",
+			Why:   "Visitors cannot browse to it, and search engines take a page without links for an unimportant one.",
+			Fix:   "Link to it from a related page, or retire it.",
+		},
+		{
+			ID: "sitemap-omits-page", Severity: Low, Title: "Page missing from the sitemaps", site: unlisted, content: true,
+			needs: []need{sitemapEntries, everySitemap},
+			When:  "No sitemap lists the page, although they list others of its host.",
+			Why:   "Search engines may take longer to notice the page and its changes.",
+			Fix:   "Add it to a sitemap, or mark it noindex if it should not be found.",
+		},
+	}
+}
+
+func unreadableSitemaps(s *site, found *findings) {
+	// These say that we did not ask, or that only entries or the size are wrong.
+	notFaults := []string{
+		"", "bad-url", string(sitemap.TooLarge), string(fetch.PrivateAddress), string(scope.ReasonExcluded), string(scope.ReasonRemoved),
+		string(scope.ReasonLogout), string(scope.ReasonExternalDomain), string(scope.ReasonDefaultExclude), string(scope.ReasonRobotsUnavailable),
+	}
+	for _, m := range s.sitemaps {
+		optional := m.Source == store.SitemapGuessed && !m.Report.Format.IsSitemap()
+		barsOnlyUs := m.Error == string(scope.ReasonRobots) && s.barsGooglebot(m.URL).text == ""
+		if m.Waiting || optional || barsOnlyUs || slices.Contains(notFaults, m.Error) {
+			continue
+		}
+		detail := cmp.Or(m.Detail, m.Error)
+		if faults := m.Report.Faults; len(faults) > 0 {
+			detail = faults[len(faults)-1].String()
+		}
+		found.at(m.URL, nil, failf("cannot be read in full: %s", detail))
+	}
+}
+
+func oversizedSitemaps(s *site, found *findings) {
+	for _, m := range s.sitemaps {
+		if r := m.Report; r.OverURLLimit() || r.OverSizeLimit() {
+			found.at(m.URL, nil, failf("has %d entries in %s", r.URLs+r.Sitemaps, size(r.Bytes)))
+		}
+	}
+}
+
+func badListings(s *site, found *findings) {
+	for _, m := range s.sitemaps {
+		if r := m.Report; len(r.BadURLs) > 0 {
+			bad := r.BadURLs[0]
+			found.at(m.URL, nil, failf("has %s, such as %s on line %d: %s", count(r.BadURLCount, "invalid URL"), quote(bad.Text), bad.Line, bad.Reason))
+		}
+	}
+	for _, n := range s.nodes {
+		if n.sitemap == nil || n.Redirect != "" && !n.listedAsIs {
+			continue
+		}
+		reason, kind := s.unfit(n), "are disallowed"
+		switch {
+		case reason == "" && n.indexability == Canonicalised:
+			reason, kind = "has the canonical "+n.doc.canonical, "have another canonical"
+		case reason == "":
+			continue
+		case n.Redirect != "":
+			kind = "redirect"
+		case n.failure() != "":
+			kind = "fail"
+		case n.indexability == NoIndex:
+			kind = "say noindex"
+		}
+		f := failf("is listed in %s, but %s", n.sitemap.URL, reason)
+		found.at(n.URL, []*node{n}, f.because(n.sitemap.URL+" "+kind, n.sitemap.URL+" lists URLs that "+kind))
+	}
+}
+
+func orphans(s *site, found *findings) {
+	for _, n := range s.pages {
+		switch {
+		case n.sitemap == nil || n.depth >= 0:
+		case s.countLinks(n.in) == 0:
+			found.onPage(n, failf("it is listed in %s, and no page links to it", n.sitemap.URL))
+		default:
+			found.onPage(n, failf("it is listed in %s, and linked only from pages that cannot be reached either", n.sitemap.URL))
+		}
+	}
+}
+
+func unlisted(s *site, found *findings) {
+	hosts, listed := map[string]bool{}, map[*node]bool{}
+	for _, n := range s.nodes {
+		if n.sitemap == nil {
+			continue
+		}
+		if hosts[hostOf(n.URL)] = true; !n.listedAsIs { // Its redirect may only undo our rewriting.
+			listed[n.next] = true
+		}
+	}
+	for _, n := range s.pages {
+		if n.sitemap == nil && !listed[n] && hosts[hostOf(n.URL)] {
+			found.onPage(n, failf("no sitemap lists it"))
+		}
+	}
+}

@@ -1,0 +1,222 @@
+package audit
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+// likeTheProbe is how alike, in percent, a page's text must be to that of a made-up URL.
+const likeTheProbe = 90
+
+func statusChecks() []Check {
+	return []Check{
+		{
+			ID: "status-4xx", Severity: High, Title: "Broken page (4xx)", site: statusClass(4),
+			When: "A URL of the site answers with a status from 400 to 499.",
+			Why:  "Visitors hit a dead end, and search engines drop the URL along with the value of the links to it.",
+			Fix:  "Correct or remove the links. If the page has moved, redirect the old URL with a 301.",
+		},
+		{
+			ID: "status-5xx", Severity: Critical, Title: "Server error (5xx)", site: statusClass(5),
+			When: "A URL of the site answers with a status from 500 to 599.",
+			Why:  "Nobody can see the page. Google crawls a failing site more slowly, and drops URLs that keep failing.",
+			Fix:  "Look up the URL in the server's error log, and mend the cause.",
+		},
+		{
+			ID: "fetch-failed", Severity: Critical, Title: "No answer from the server", site: fetchFailures,
+			When: "A URL of the site gives no usable response: no such host, a refused or dropped connection, a timeout or a broken body.",
+			Why:  "Visitors get a browser error, and Google treats it like a server error.",
+			Fix:  "Check the DNS record, the server, and any firewall or CDN in front of it.",
+		},
+		{
+			ID: "soft-404", Severity: High, Title: "Error page with status 200", site: soft404s, needs: []need{probe},
+			When: "An indexable page looks like the rendered page for a made-up URL on its host, or is the error page that such a URL redirects to.",
+			Why:  "The link looks healthy to every tool while visitors find nothing, and search engines waste their visits on it.",
+			Fix:  "Answer 404 or 410 for what does not exist, and correct the links. A single-page app can add noindex instead.",
+		},
+		{
+			ID: "resource-broken", Severity: High, Title: "Broken image, script or other file",
+			file: loadFailed, site: brokenEmbeddings, needs: []need{resourceChecks},
+			When: "A file that a page embeds or requests is gone, fails on the server, or has a dead host. Requests that the crawl blocked never count.",
+			Why:  "The page looks or behaves wrongly, for visitors and for search engines that render it.",
+			Fix:  "Restore the file, or correct the reference to it.",
+		},
+		{
+			ID: "external-link-broken", Severity: Medium, Title: "Broken link to another site", site: brokenExternals, needs: []need{externalChecks},
+			When: "A link to another site ends in 404, 410, a server error or a dead host. A site that only turns robots away does not count.",
+			Why:  "Visitors hit a dead end, and the page looks neglected.",
+			Fix:  "Point the link at the new address, or remove it.",
+		},
+		{
+			ID: "fragment-missing", Severity: Low, Title: "Link to a missing section", site: missingFragments,
+			When: "A link's #fragment matches no id or anchor name in the final page.",
+			Why:  "The visitor lands at the top of the page instead of at the section.",
+			Fix:  "Correct the fragment, or give the section that id.",
+		},
+	}
+}
+
+// broken records a URL's failure against the pages that link to it.
+func (s *site) broken(found *findings, n *node, evidence string) {
+	found.at(n.URL, s.linkers(n, 0), fault{evidence: evidence})
+}
+
+// isOwnPage leaves out the files that pages only embed, which resource-broken reports.
+func (n *node) isOwnPage() bool { return n.Internal && !n.Embedded && n.answered() }
+
+func statusClass(class int) func(*site, *findings) {
+	return func(s *site, found *findings) {
+		for _, n := range s.nodes {
+			switch {
+			case !n.isOwnPage() || n.Status/100 != class || n.failure() == "":
+			case n.Status == http.StatusTooManyRequests:
+				s.broken(found, n, n.failure()+", perhaps only because of the crawl's rate")
+			default:
+				s.broken(found, n, n.failure())
+			}
+		}
+	}
+}
+
+func fetchFailures(s *site, found *findings) {
+	for _, n := range s.nodes {
+		if !n.isOwnPage() || n.Error == "" || n.Status >= http.StatusBadRequest || n.failure() == "" || n.neverArrives() || n.hasBadCertificate() {
+			continue
+		}
+		f := fault{evidence: n.failure()}
+		switch fetch.FaultKind(n.Error) {
+		case fetch.TooLarge, fetch.PrivateAddress, fetch.Proxy: // These are limits of ours.
+			continue
+		case fetch.DNS, fetch.Refused, fetch.Unreachable, fetch.TLS:
+			f = f.because(originOf(n.URL), originOf(n.URL)+" "+f.evidence)
+		default:
+		}
+		found.at(n.URL, s.linkers(n, 0), f)
+	}
+}
+
+var errorPageName = regexp.MustCompile(`(?i)\b404\b|not.?found`)
+
+// findSoft404s compares each page with its host's probe. A start page is never one: where every URL gets
+// the home page, the others are the impostors.
+func (s *site) findSoft404s() {
+	homes := map[string]*document{}
+	for _, n := range s.pages {
+		if n.Start || n.URL == originOf(n.URL)+"/" {
+			homes[hostOf(n.URL)] = n.doc
+		}
+	}
+	for _, n := range s.pages {
+		p, ok := s.probes[hostOf(n.URL)]
+		switch {
+		case !ok || n.indexability != Indexable || n.Start || n.URL == originOf(n.URL)+"/":
+		case p.Redirect != "":
+			if s.find(p.Redirect) == n && errorPageName.MatchString(n.URL+" "+n.doc.title+" "+n.doc.h1) {
+				n.soft404 = "answers 200, and is where the made-up " + p.URL + " redirects to"
+			}
+		case p.Page != nil && resembles(n.doc, p, homes[p.Host]):
+			n.soft404 = "answers 200, but looks like the page for the made-up " + p.URL
+		}
+	}
+}
+
+func resembles(d *document, p store.Probe, home *document) bool {
+	missing := &p.Page.Rendered
+	if d.textHash != "" && d.textHash == missing.TextHash {
+		return true
+	}
+	var h1 string
+	if len(missing.H1) > 0 {
+		h1 = missing.H1[0]
+	}
+	if d.h1 != h1 {
+		return false
+	}
+	// A short message that repeats the URL shares few phrases, but keeps its heading and its length.
+	ownHeading := h1 != "" && home != nil && home.h1 != h1 && d.title == missing.Title
+	return d.sketch.Alike(p.Page.Sketch) >= likeTheProbe && (h1 != "" || d.title == missing.Title) ||
+		ownHeading && max(d.words-missing.Words, missing.Words-d.words) <= 5
+}
+
+func soft404s(s *site, found *findings) {
+	for _, n := range s.pages {
+		if n.soft404 != "" {
+			s.broken(found, n, n.soft404)
+		}
+	}
+}
+
+func loadFailed(f *fileFacts) fault {
+	isCall := f.Type == "fetch" || f.Type == "xhr"
+	if !isCall && !slices.Contains([]string{"script", "stylesheet", "image", "font", "media"}, f.Type) {
+		return fault{}
+	}
+	// An API may refuse a visitor who is not signed in, and any server may refuse a crawl's rate.
+	switch status := f.Status; {
+	case status == http.StatusNotFound, status == http.StatusGone, status/100 == 5 && status != http.StatusServiceUnavailable,
+		status == http.StatusForbidden && !isCall && f.own:
+		return failf("(%s) answers %d %s", f.Type, status, http.StatusText(status))
+	}
+	for _, lasting := range []string{"no such host", "connection refused", "ERR_NAME_NOT_RESOLVED", "ERR_CERT_", "ERR_TOO_MANY_REDIRECTS"} {
+		if strings.Contains(f.Error, lasting) {
+			return failf("(%s) fails (%s)", f.Type, f.Error)
+		}
+	}
+	return fault{}
+}
+
+// fate says how a URL whose health is broken fails, at the end of its redirects.
+func fate(n *node) string {
+	hops, loops := chain(n)
+	switch last := hops[len(hops)-1]; {
+	case loops || last.failure() == "":
+		return "redirects without end"
+	case last == n:
+		return n.failure()
+	default:
+		return "redirects to " + last.URL + ", which " + last.failure()
+	}
+}
+
+func brokenEmbeddings(s *site, found *findings) {
+	for url, e := range s.embeddings {
+		n := s.byURL[url]
+		if n == nil || n.Health != "broken" {
+			continue
+		}
+		// Chrome may have reported the end of its redirects already.
+		if hops, _ := chain(n); len(hops) == 1 || found.onFiles[hops[len(hops)-1].URL] == nil {
+			f := found.onFile(url, failf("(%s) %s", e.kind, fate(n)))
+			f.pages = append(f.pages, e.pages...)
+		}
+	}
+}
+
+func brokenExternals(s *site, found *findings) {
+	for _, n := range s.nodes {
+		if n.Internal || n.Health != "broken" {
+			continue
+		}
+		if pages := s.linkers(n, store.LinkNavigates); len(pages) > 0 {
+			found.at(n.URL, pages, fault{evidence: fate(n)})
+		}
+	}
+}
+
+func missingFragments(s *site, found *findings) {
+	for place, pages := range s.fragments {
+		hops, _ := chain(place.page)
+		target := hops[len(hops)-1]
+		// A fragment such as #tab=2 is state for a script.
+		if !target.isPage() || target.soft404 != "" || isRoute(place.name) || strings.Contains(place.name, "=") || !target.doc.targets.Lacks(place.name) {
+			continue
+		}
+		f := failf("the page has no element with the id %s", quote(place.name))
+		found.at(place.page.URL+"#"+place.name, pages, f.because(place.name, "Links to #"+clip(place.name)))
+	}
+}
