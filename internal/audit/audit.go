@@ -22,11 +22,11 @@ type Check struct {
 	// Title names the fault, and When gives its exact condition. Why says what it costs the site, and Fix
 	// how to mend it.
 	Title, When, Why, Fix string
+	// IndexableOnly marks a content check, which passes over the pages that search engines will not index.
+	IndexableOnly bool
 
 	// needs are the inputs without which the check has no verdict.
 	needs []need
-	// content limits the findings of page to indexable pages.
-	content bool
 	// page judges one HTML page with status 200, file one request that pages made, and site the whole.
 	// A check has at least one of them. The first two must read nothing but their arguments, since they
 	// run while the site is still being loaded.

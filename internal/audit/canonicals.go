@@ -38,7 +38,7 @@ func canonicalChecks() []Check {
 			Fix:  "Write the full URL, starting with https://.",
 		},
 		{
-			ID: "canonical-missing", Severity: Low, Title: "No canonical", page: canonicalMissing, content: true,
+			ID: "canonical-missing", Severity: Low, Title: "No canonical", page: canonicalMissing, IndexableOnly: true,
 			When: "The page names no canonical URL.",
 			Why:  "Copies of the page under other URLs, such as with tracking parameters, can be indexed in its place.",
 			Fix:  `Add <link rel="canonical"> with the page's own full URL.`,

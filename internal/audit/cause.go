@@ -73,7 +73,7 @@ func (f *findings) causes(s *site) []Cause {
 		finding.Evidence, finding.Variant = found.evidence, found.variant
 		d.findings, d.pages = append(d.findings, finding), append(d.pages, pages)
 	}
-	f.onPages = slices.DeleteFunc(f.onPages, func(p pageFault) bool { return f.check.content && !p.page.hasContent() })
+	f.onPages = slices.DeleteFunc(f.onPages, func(p pageFault) bool { return f.check.IndexableOnly && !p.page.hasContent() })
 	slices.SortStableFunc(f.onPages, func(a, b pageFault) int { return cmp.Compare(a.page.index, b.page.index) })
 	shared := sharedElements(f.onPages)
 	for _, p := range f.onPages {

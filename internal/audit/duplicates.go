@@ -19,33 +19,33 @@ const (
 func duplicateChecks() []Check {
 	return []Check{
 		{
-			ID: "duplicate-content", Severity: High, Title: "Duplicate pages", site: duplicateContent, content: true,
+			ID: "duplicate-content", Severity: High, Title: "Duplicate pages", site: duplicateContent, IndexableOnly: true,
 			When: "Pages have exactly the same visible text. Here and below, hreflang alternates of each other do not count.",
 			Why:  "Google shows only one of them, perhaps not the one that you want, and links are split between them.",
 			Fix:  "Choose one URL, and redirect the others to it or name it as their canonical.",
 		},
 		{
-			ID: "near-duplicate", Severity: Medium, Title: "Nearly identical pages", site: nearDuplicates, content: true,
+			ID: "near-duplicate", Severity: Medium, Title: "Nearly identical pages", site: nearDuplicates, IndexableOnly: true,
 			When: fmt.Sprintf("Pages share an estimated %d%% of their three-word phrases, leaving out nav and footer elements.", DefaultThresholds().NearDuplicate),
 			Why:  "Google may treat them as one page and leave the rest out.",
 			Fix:  "Merge them, name one as the canonical, or give each its own content.",
 		},
 		{
-			ID: "duplicate-title", Severity: Medium, Title: "Duplicate title", content: true,
+			ID: "duplicate-title", Severity: Medium, Title: "Duplicate title", IndexableOnly: true,
 			site: duplicateText("title", func(d *document) string { return d.title }),
 			When: "Pages have the same title.",
 			Why:  "Searchers cannot tell the pages apart, and Google is more likely to write its own title.",
 			Fix:  "Put what is particular to each page in its title.",
 		},
 		{
-			ID: "duplicate-description", Severity: Low, Title: "Duplicate description", content: true,
+			ID: "duplicate-description", Severity: Low, Title: "Duplicate description", IndexableOnly: true,
 			site: duplicateText("description", func(d *document) string { return d.description }),
 			When: "Pages have the same meta description.",
 			Why:  "It says nothing about the particular page, so it is unlikely to be shown or to win a click.",
 			Fix:  "Write one for each page, or build it from the page's data.",
 		},
 		{
-			ID: "duplicate-url-form", Severity: High, Title: "One page under several spellings", site: duplicateForms, content: true,
+			ID: "duplicate-url-form", Severity: High, Title: "One page under several spellings", site: duplicateForms, IndexableOnly: true,
 			When: "Pages with the same title have URLs that differ only in case, a final slash or the order of parameters.",
 			Why:  "Search engines treat each spelling as its own page, which splits links and wastes crawling.",
 			Fix:  "Redirect the other spellings to one, and link only to that.",

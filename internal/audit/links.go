@@ -13,13 +13,13 @@ import (
 func linkChecks() []Check {
 	return []Check{
 		{
-			ID: "page-deep", Severity: Medium, Title: "Page too many clicks away", site: deepPages, content: true, needs: []need{startPage},
+			ID: "page-deep", Severity: Medium, Title: "Page too many clicks away", site: deepPages, IndexableOnly: true, needs: []need{startPage},
 			When: fmt.Sprintf("The shortest path from a start URL takes over %d clicks.", DefaultThresholds().ClickDepth),
 			Why:  "Few visitors get that far, and search engines tend to visit deep pages less often.",
 			Fix:  "Link to it from a category, a hub page or related content.",
 		},
 		{
-			ID: "page-dead-end", Severity: Low, Title: "Page without links to the site", site: deadEnds, content: true,
+			ID: "page-dead-end", Severity: Low, Title: "Page without links to the site", site: deadEnds, IndexableOnly: true,
 			When: "The page links to no other URL of the site.",
 			Why:  "Visitors and crawlers have nowhere to go next.",
 			Fix:  "Add the site's navigation, or links to related pages.",

@@ -66,7 +66,7 @@ func onPageChecks() []Check {
 		},
 	}
 	for i := range checks {
-		checks[i].content = true
+		checks[i].IndexableOnly = true
 	}
 	return checks
 }

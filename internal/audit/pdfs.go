@@ -9,13 +9,13 @@ func pdfChecks() []Check {
 			Fix:  "Export it again, without a password.",
 		},
 		{
-			ID: "pdf-no-text", Severity: Medium, Title: "PDF without text", site: eachPDF(pdfNoText), needs: []need{pdfContent}, content: true,
+			ID: "pdf-no-text", Severity: Medium, Title: "PDF without text", site: eachPDF(pdfNoText), needs: []need{pdfContent}, IndexableOnly: true,
 			When: "A PDF has pages but no text, as a scan has.",
 			Why:  "Screen readers and site search find nothing in it, and search engines have to guess at the words.",
 			Fix:  "Export it from the original document, or run text recognition on it.",
 		},
 		{
-			ID: "pdf-title-missing", Severity: Low, Title: "PDF without a title", site: eachPDF(pdfNoTitle), needs: []need{pdfContent}, content: true,
+			ID: "pdf-title-missing", Severity: Low, Title: "PDF without a title", site: eachPDF(pdfNoTitle), needs: []need{pdfContent}, IndexableOnly: true,
 			When: "A PDF has no title in its document properties.",
 			Why:  "Search results and browser tabs may show the file's name instead.",
 			Fix:  "Set the title in the document's properties, and export it again.",

@@ -31,14 +31,14 @@ func sitemapChecks() []Check {
 			Fix:  "List only canonical URLs that answer 200 and may be indexed.",
 		},
 		{
-			ID: "sitemap-orphan", Severity: Medium, Title: "Page found only in a sitemap", site: orphans, content: true,
+			ID: "sitemap-orphan", Severity: Medium, Title: "Page found only in a sitemap", site: orphans, IndexableOnly: true,
 			needs: []need{sitemapEntries, wholeCrawl, everyLink, startPage},
 			When:  "A sitemap lists the page, and no path of links leads to it from a start URL. It takes a complete crawl.",
 			Why:   "Visitors cannot browse to it, and search engines take a page without links for an unimportant one.",
 			Fix:   "Link to it from a related page, or retire it.",
 		},
 		{
-			ID: "sitemap-omits-page", Severity: Low, Title: "Page missing from the sitemaps", site: unlisted, content: true,
+			ID: "sitemap-omits-page", Severity: Low, Title: "Page missing from the sitemaps", site: unlisted, IndexableOnly: true,
 			needs: []need{sitemapEntries, everySitemap},
 			When:  "No sitemap lists the page, although they list others of its host.",
 			Why:   "Search engines may take longer to notice the page and its changes.",

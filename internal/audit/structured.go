@@ -10,13 +10,13 @@ import (
 func structuredChecks() []Check {
 	return []Check{
 		{
-			ID: "structured-data-invalid", Severity: High, Title: "Invalid structured data", page: dataInvalid, content: true,
+			ID: "structured-data-invalid", Severity: High, Title: "Invalid structured data", page: dataInvalid, IndexableOnly: true,
 			When: "A JSON-LD block is not valid JSON, or has no @context or no @type.",
 			Why:  "Search engines discard the whole block, and with it any rich result.",
 			Fix:  "Write the block with a JSON encoder instead of a text template, and try it in Google's Rich Results Test.",
 		},
 		{
-			ID: "structured-data-incomplete", Severity: Medium, Title: "Incomplete structured data", page: dataIncomplete, content: true,
+			ID: "structured-data-incomplete", Severity: Medium, Title: "Incomplete structured data", page: dataIncomplete, IndexableOnly: true,
 			When: "In JSON-LD, a Product lacks a name, an offer's price, or all of offers, review and aggregateRating; an Article lacks headline, author, datePublished or image; or a BreadcrumbList item lacks position, name or, but for the last, item.",
 			Why:  "Google requires these for product and breadcrumb results, and recommends them for articles.",
 			Fix:  "Add the properties that the evidence names, with values that the page shows.",

@@ -23,7 +23,7 @@ func weightChecks() []Check {
 		{
 			ID: "text-uncompressed", Severity: Medium, Title: "Text sent without compression", page: pageUncompressed, file: fileUncompressed,
 			When: "HTML, or a script, style sheet, SVG or JSON file of a rendered page, is over 1.4 kB and has no Content-Encoding. Known third parties do not count.",
-			Why:  "Compression usually shrinks text to a third or less, so the page loads slower than it need.",
+			Why:  "Compression usually shrinks text to a third or less, so the page loads more slowly without it.",
 			Fix:  "Turn on Brotli or gzip for these types at the web server or CDN.",
 		},
 		{
