@@ -114,8 +114,12 @@ func (t *tab) regainControl(ctx context.Context, force bool) (bool, error) {
 func (t *tab) readFrames(ctx context.Context, l *load, realms []*realm, snapshot *Snapshot) (dirty bool, err error) {
 	size := 0
 	for _, r := range realms {
-		if r.context == "" || len(snapshot.Frames) == maxFrames {
+		if r.context == "" {
 			continue
+		}
+		if len(snapshot.Frames) == maxFrames {
+			l.update(func() { l.note(NoteTooManyFrames) })
+			break
 		}
 		frame, info, err := readFrame(ctx, r)
 		if errors.Is(err, errRealmGone) && !r.top {

@@ -166,7 +166,7 @@ func TestABloatedChromeIsReplaced(t *testing.T) {
 	r := newRigWithLimits(t, Options{Tabs: 1}, lim)
 	first := r.pids(t, "browser")[0]
 	for pages := 0; r.pids(t, "browser")[0] == first; pages++ {
-		if pages == int(lim.tabPages) {
+		if pages == int(lim.processPages)/10 {
 			t.Fatal("Chrome was never replaced")
 		}
 		wantLink(t, r.settled(t, healthy), "/next")

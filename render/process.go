@@ -29,8 +29,9 @@ type process struct {
 	release func() error
 	tasks   group
 
-	pages atomic.Int64 // rendered so far
-	worn  atomic.Bool  // to be replaced once its pages are done
+	pages  atomic.Int64 // rendered so far
+	opened atomic.Int64 // tabs so far
+	worn   atomic.Bool  // to be replaced once its pages are done
 
 	mu     sync.Mutex
 	frames map[cdp.FrameID]*tab // by the id of each live frame, main frames included
@@ -65,6 +66,18 @@ func allocateLocal(ctx context.Context, s *setup) (allocation, error) {
 
 // startProcess launches or joins Chrome, with interception on. ctx bounds only the start.
 func startProcess(ctx context.Context, s *setup) (*process, error) {
+	// Chrome now and then crashes as it starts. A start that timed out is not tried again.
+	const tries = 3
+	began := time.Now()
+	for try := 1; ; try++ {
+		p, err := startOnce(ctx, s)
+		if err == nil || try == tries || ctx.Err() != nil || time.Since(began) >= launchTimeout {
+			return p, err
+		}
+	}
+}
+
+func startOnce(ctx context.Context, s *setup) (*process, error) {
 	allocate, explain := allocateLocal, launchError
 	if s.Remote != "" {
 		allocate, explain = allocateRemote, joinError

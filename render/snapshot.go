@@ -85,6 +85,7 @@ const (
 	NoteEndlessDialogs Note = "endless-dialogs"  // it kept opening dialogs, and its script was stopped
 	NoteEndlessScroll  Note = "endless-scroll"   // it was still growing when scrolling stopped
 	NoteOpenRequest    Note = "open-request"     // a request that never finished was not waited for
+	NoteTooManyFrames  Note = "too-many-frames"  // it has more frames than are read
 	NotePopup          Note = "popup"            // it tried to open a window
 	NoteWaitForMissing Note = "wait-for-missing" // no element matched Options.WaitFor
 )

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -38,6 +39,14 @@ func TestFrameHasItsAddressAndEncoding(t *testing.T) {
 	}
 	if inner.URL != home || !strings.Contains(inner.HTML, "inner") {
 		t.Errorf("frame %+v", inner)
+	}
+}
+
+func TestFramesPastTheLimitAreNoted(t *testing.T) {
+	snapshot := newRig(t, Options{Timeout: time.Minute}).settled(t, strings.Repeat("<iframe></iframe>", maxFrames))
+	wantNote(t, snapshot, NoteTooManyFrames)
+	if len(snapshot.Frames) != maxFrames {
+		t.Errorf("%d frames", len(snapshot.Frames))
 	}
 }
 

@@ -32,6 +32,7 @@ type tab struct {
 	mainFrame cdp.FrameID
 	gateway   *gateway
 	tasks     group
+	lifetime  int64 // in pages
 
 	// load is the page that is being rendered, or nil. Event listeners read it.
 	load    atomic.Pointer[load]
@@ -47,7 +48,7 @@ type tab struct {
 
 // openTab makes a tab that is ready for a page. ctx bounds only the opening.
 func openTab(ctx context.Context, p *process) (*tab, error) {
-	t := &tab{process: p}
+	t := &tab{process: p, lifetime: p.tabLifetime()}
 	var err error
 	if t.gateway, err = openGateway(p.ctx, t.dial); err != nil {
 		return nil, err
@@ -114,7 +115,7 @@ func withoutBodies() network.EnableParams {
 }
 
 func (t *tab) reusable() bool {
-	return !t.spoiled && !t.crashed.Load() && t.ctx.Err() == nil && t.pages < t.process.limits.tabPages
+	return !t.spoiled && !t.crashed.Load() && t.ctx.Err() == nil && t.pages < t.lifetime
 }
 
 func (t *tab) close() {

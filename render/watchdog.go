@@ -23,7 +23,16 @@ type limits struct {
 }
 
 func defaultLimits() limits {
-	return limits{tabPages: 250, processPages: 5000, memoryPerTab: 600 << 20, frozenAfter: 15 * time.Second, interval: 3 * time.Second}
+	return limits{tabPages: 100, processPages: 5000, memoryPerTab: 600 << 20, frozenAfter: 15 * time.Second, interval: 3 * time.Second}
+}
+
+// tabLifetime returns how many pages a new tab is to render. The first tabs get different numbers, or
+// all would grow and be replaced together, and memory would swing.
+func (p *process) tabLifetime() int64 {
+	if nth, tabs := p.opened.Add(1)-1, int64(p.Tabs); nth < tabs {
+		return p.limits.tabPages + p.limits.tabPages*nth/tabs
+	}
+	return p.limits.tabPages
 }
 
 // watch kills a frozen Chrome and retires a bloated one. It returns when Chrome is gone.

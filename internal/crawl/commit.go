@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/store"
 )
 
@@ -77,7 +78,7 @@ func (e *engine) summarise(u *unit, h *hop) store.Result {
 	case h.url == u.head.URL && len(u.hops) > maxRedirects && last.result.Redirect != nil:
 		r.Error, r.Detail = string(fetch.TooManyRedirects), fmt.Sprintf("it still redirects after %d hops", maxRedirects)
 	}
-	r.Health = string(healthOf(r.Status, fetch.FaultKind(r.Error)))
+	r.Health = string(linkcheck.HealthOf(r.Status, res.Fault))
 	if res.Page == nil {
 		r.Kept = h.Index
 		return r

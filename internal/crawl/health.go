@@ -1,26 +1,9 @@
 package crawl
 
 import (
-	"net/http"
-
-	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/store"
 )
-
-// healthOf is the verdict on a link to a URL that a visit or Chrome has asked for with GET.
-func healthOf(status int, fault fetch.FaultKind) linkcheck.Health {
-	switch {
-	case fault == fetch.DNS, fault == fetch.Refused, fault == fetch.TLS, fault == fetch.BadURL, fault == fetch.BadRedirect:
-		return linkcheck.Broken
-	case status == http.StatusNotFound, status == http.StatusGone, status/100 == 5 && status != http.StatusServiceUnavailable:
-		return linkcheck.Broken
-	case status/100 == 2, status/100 == 3:
-		return linkcheck.OK
-	default:
-		return linkcheck.Unverified
-	}
-}
 
 // followHealth gives each redirect the health of the URL at which its chain ends.
 func (e *engine) followHealth() {
@@ -44,7 +27,7 @@ func chainHealth(forwards map[int64]store.Forward, f store.Forward) linkcheck.He
 		next, goesOn := forwards[f.To]
 		switch {
 		case f.Status/100 != 3 && (f.To == 0 || f.ToSkipped || f.Error != ""):
-			return healthOf(f.Status, "") // It is a page, whatever its script or refresh goes on to do.
+			return linkcheck.HealthOf(f.Status, nil) // It is a page, whatever its script or refresh goes on to do.
 		case f.To == 0, f.ToSkipped:
 			return linkcheck.Unverified
 		case !goesOn:

@@ -99,7 +99,10 @@ func (e *engine) demote() (some bool) {
 			continue
 		}
 		r := e.File.Result(entry.ID)
-		res := linkcheck.Result{Status: r.Status, MIME: r.MIME, Health: healthOf(r.Status, fetch.FaultKind(r.Error))}
+		res := linkcheck.Result{Status: r.Status, MIME: r.MIME, Health: linkcheck.HealthOf(r.Status, nil)}
+		if r.Status == 0 {
+			res.Health = linkcheck.Health(r.Health) // only the verdict on a fault is stored
+		}
 		if r.Status == 0 {
 			res.Fault = &fetch.Fault{Kind: fetch.FaultKind(r.Error), Detail: r.Detail}
 		}

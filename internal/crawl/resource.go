@@ -42,7 +42,7 @@ func (e *engine) acceptResources(from store.Entry, res *visit.Result) {
 		if status == http.StatusPartialContent || status == http.StatusNotModified {
 			status = http.StatusOK // as it would be without Chrome's ranges and cache
 		}
-		e.storeCheck(entry, linkcheck.Result{Status: status, MIME: req.MIME, Health: healthOf(status, "")})
+		e.storeCheck(entry, linkcheck.Result{Status: status, MIME: req.MIME, Health: linkcheck.HealthOf(status, nil)})
 	}
 }
 

@@ -26,16 +26,25 @@ func judge(resp fetch.Response) (Health, *fetch.Fault) {
 	if vendor := challenger(resp.Header); vendor != "" {
 		return Unverified, &fetch.Fault{Kind: Challenge, Detail: vendor + " answered with a test for robots"}
 	}
-	switch status := resp.Status; {
-	case resp.Location != "", status/100 == 2, status == http.StatusMultipleChoices, status == http.StatusNotModified:
-		return OK, nil
-	case status/100 == 3:
+	if s := resp.Status; s/100 == 3 && resp.Location == "" && s != http.StatusMultipleChoices && s != http.StatusNotModified {
 		return Broken, &fetch.Fault{Kind: fetch.BadRedirect, Detail: "the redirect names no target"}
+	}
+	return HealthOf(resp.Status, nil), nil
+}
+
+// HealthOf is the verdict on a link to a URL that a GET has asked for. The fault may be nil, or one that
+// came after the status, as when a page hangs.
+func HealthOf(status int, fault *fetch.Fault) Health {
+	switch {
+	case fault != nil && faultHealth(fault) == Broken:
+		return Broken
 	case status == http.StatusNotFound, status == http.StatusGone, status/100 == 5 && status != http.StatusServiceUnavailable:
-		return Broken, nil
+		return Broken
+	case status/100 == 2, status/100 == 3:
+		return OK
 	default:
 		// Sites turn robots away with all sorts of statuses, 400, 405, 406 and 999 among them.
-		return Unverified, nil
+		return Unverified
 	}
 }
 
