@@ -1,5 +1,5 @@
 # make build   compile bin/renderscope
-# make demo    crawl the bundled site, or URL=https://... ; ARGS adds flags
+# make demo    crawl the bundled site, or URL=https://..., and write its report; ARGS adds flags
 # make test    run every test under the race detector
 # make stress  kill crawls at 60 random moments, and soak one for 10,000 pages (Linux)
 # make lint    run golangci-lint over all code and tests
@@ -7,6 +7,7 @@
 # make bench-update  time crawl --update against the first crawl
 # make bench-auto    time render.mode auto against always
 # make dist    build the release archives for six systems into dist/; VERSION=v1.2.3 names them
+# make bench-audit  time audit and report on 10,000 and 100,000 pages, and the report in Chrome
 # make docs    write the generated reference of the commands
 
 LINT_VERSION := 2.15.0
@@ -14,7 +15,7 @@ LINT := bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
 LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
-.PHONY: build demo test stress lint bench bench-update bench-auto dist docs chrome clean
+.PHONY: build demo test stress lint bench bench-update bench-audit bench-auto dist docs chrome clean
 
 build:
 	CGO_ENABLED=0 go build $(LDFLAGS) -o bin/renderscope ./cmd/renderscope
@@ -26,6 +27,8 @@ ifeq ($(origin URL),command line)
 else
 	@go run ./internal/demo bin/renderscope crawl -o demo.crawl --fresh $(ARGS)
 endif
+	@echo
+	bin/renderscope report demo.crawl
 
 # One package at a time: each browser test already fills the machine.
 test: chrome
@@ -51,6 +54,9 @@ bench-auto: chrome build
 
 dist:
 	go run ./internal/dist -version $(or $(VERSION),$(shell git describe --tags --always --dirty 2>/dev/null),dev) $(ARGS)
+
+bench-audit: chrome build
+	go run ./internal/bench/audit -binary bin/renderscope $(ARGS)
 
 docs:
 	go test ./cmd/renderscope -run TestCommandReference -update

@@ -8,6 +8,7 @@ import (
 
 	"github.com/renderscope/renderscope/config"
 	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/crawl"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/terminal"
 )
@@ -70,10 +71,33 @@ func checkIDs() []string {
 // audit runs the checks, and warns if the crawl is partial.
 func (f *auditedFile) audit(ctx context.Context, messages *terminal.Screen) (*audit.Result, error) {
 	result, err := audit.Run(ctx, f.Reader, f.options)
-	if err == nil && result.Partial {
-		messages.Warning(f.path + " is partial: " + result.PartialReason)
+	if err == nil {
+		f.warnIfPartial(result, messages)
 	}
 	return result, err
+}
+
+func (f *auditedFile) warnIfPartial(result *audit.Result, messages *terminal.Screen) {
+	if result.Partial {
+		messages.Warning(f.path + " is partial: " + result.PartialReason)
+	}
+}
+
+// sibling opens an earlier crawl to be audited by the same options, so that a moved threshold makes
+// no finding new or mended. The caller must Close it.
+func (f *auditedFile) sibling(ctx context.Context, path string) (*auditedFile, error) {
+	reader, err := store.Open(ctx, path)
+	if err != nil {
+		return nil, fileError(err)
+	}
+	return &auditedFile{Reader: reader, path: path, options: f.options}, nil
+}
+
+// quickToAudit reports whether a crawl's summary can afford an audit, which reads the whole file. An
+// update that kept many pages took less time than auditing them would.
+func quickToAudit(s crawl.Summary) bool {
+	const pages, rows, reused = 2_000, 300_000, 200
+	return s.Crawled <= pages && s.Reused <= reused && s.Links+s.Requests+s.Skipped+s.Listed <= rows
 }
 
 // completeCrawlFiles offers crawl files for the first n arguments.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/renderscope/renderscope/block"
 	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/audit"
 	"github.com/renderscope/renderscope/internal/crawl"
 	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/store"
@@ -40,7 +41,10 @@ setting that affects every page, it visits them all and says why.
 back if the new one gets no page.
 
 The first Ctrl-C or SIGTERM finishes the open pages, and the second stops at
-once. Either way the crawl can be resumed.`,
+once. Either way the crawl can be resumed.
+
+The summary shows the top findings of up to 2,000 pages. For a larger crawl it
+names the command that lists them.`,
 		Example: `  renderscope crawl example.com
   renderscope crawl example.com --include '/blog/*' --max-pages 500
   renderscope crawl -c site.yaml -o monday.crawl --intensity 4 --no-images
@@ -92,7 +96,7 @@ func (c *crawlCommand) run(cmd *cobra.Command, args []string) error {
 	case !kept:
 		return exitError{fmt.Errorf("interrupted before the first page; %s was left as it was", file.Path()), exitInterrupted}
 	}
-	if err := c.showSummary(cmd, file.Path(), summary, outcome != nil); err != nil {
+	if err := c.showSummary(cmd, file.Path(), auditOptions(file.settings), summary, outcome != nil); err != nil {
 		return err
 	}
 	for _, warning := range summary.Warnings {
@@ -193,7 +197,7 @@ func crawlOptions(s *config.Settings) (crawl.Options, error) {
 	}, usage(errors.Join(scopeErr, blockErr))
 }
 
-func (c *crawlCommand) showSummary(cmd *cobra.Command, path string, summary crawl.Summary, stopped bool) error {
+func (c *crawlCommand) showSummary(cmd *cobra.Command, path string, checks audit.Options, summary crawl.Summary, stopped bool) error {
 	view := &terminal.Crawl{File: path, Summary: summary.Summary, Visited: summary.Visited, Elapsed: summary.Elapsed, Interrupted: stopped}
 	view.Updated, view.Reused, view.Dropped = c.update, summary.Reused, summary.Dropped
 	if !stopped { // Whoever interrupts a large crawl does not want to wait for a pass over it.
@@ -210,6 +214,11 @@ func (c *crawlCommand) showSummary(cmd *cobra.Command, path string, summary craw
 		}
 		if view.Sitemaps, err = file.SitemapLines(cmd.Context()); err != nil {
 			return err
+		}
+		if quickToAudit(summary) {
+			if view.Audit, err = audit.Run(cmd.Context(), file, checks); err != nil {
+				return err
+			}
 		}
 	}
 	terminal.New(cmd.OutOrStdout()).Summary(view)

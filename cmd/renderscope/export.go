@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/renderscope/renderscope/internal/audit"
 	"github.com/renderscope/renderscope/internal/export"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/terminal"
@@ -22,15 +24,20 @@ func newExportCommand() *cobra.Command {
 	var c exportCommand
 	cmd := &cobra.Command{
 		Use:   "export FILE TABLE",
-		Short: "Write a table of a crawl as CSV or JSON Lines",
+		Short: "Write a table of a crawl as CSV, JSON Lines or xlsx",
 		Long: `Write one table of a crawl file, also while the crawl runs. The tables are:
 
 ` + describeTables() + `
 
 A status or line that does not exist is null in JSON Lines and empty in CSV.
 JSON Lines keeps text exactly. CSV spells out control characters, and puts an
-apostrophe before text that a spreadsheet would run as a formula.`,
+apostrophe before text that a spreadsheet would run as a formula. In xlsx all
+text is stored as text. A table of over 1,048,575 rows goes on further sheets,
+and a cell of over 32,767 characters ends in [cut], with a warning.
+
+-c and --set change the audit settings of the findings table.`,
 		Example: `  renderscope export example.com.crawl urls -o urls.csv
+  renderscope export example.com.crawl findings -o findings.xlsx
   renderscope export example.com.crawl links --match '/blog/*'
   renderscope export example.com.crawl requests --format jsonl | jq .url`,
 		Args:              exactly("FILE", "TABLE"),
@@ -38,11 +45,12 @@ apostrophe before text that a spreadsheet would run as a formula.`,
 		RunE:              c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.format, "format", "", "the `FORMAT`, csv or jsonl (default: by the ending of -o, or else csv)")
+	flags.StringVar(&c.format, "format", "", "the `FORMAT`, csv, jsonl or xlsx (default: by the ending of -o, or else csv)")
 	flags.StringVar(&c.match, "match", "", "keep rows with a URL that matches `PATTERN`: '/blog/*', contains:TEXT or regex:EXPR")
 	flags.StringVarP(&c.output, "output", "o", "", "write to `FILE` instead of standard output")
 	completeWith(cmd, "format", cobra.ShellCompDirectiveNoFileComp, export.Formats()...)
 	completeWith(cmd, "match", cobra.ShellCompDirectiveNoFileComp)
+	addSettingsFlags(cmd, auditFlags)
 	return cmd
 }
 
@@ -79,26 +87,70 @@ func (c *exportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usage(err)
 	}
+	toFile := c.output != "" && c.output != "-"
+	if options.Format == export.XLSX && !toFile && terminal.Is(cmd.OutOrStdout()) {
+		return usagef("xlsx is not text, and would garble the terminal; add -o %s.xlsx", table.Name)
+	}
+	messages := terminal.New(cmd.ErrOrStderr())
+	if table.NeedsAudit {
+		if options.Audit, err = auditFile(ctx, cmd, args[0], messages); err != nil {
+			return err
+		}
+	}
 	file, err := store.Open(ctx, args[0])
 	if err != nil {
 		return fileError(err)
 	}
 	defer file.Close()
-
-	if c.output == "" || c.output == "-" {
-		stop() // There is nothing to clean up, and a write to a full pipe would not notice the context.
-		_, err := table.Write(cmd.Context(), cmd.OutOrStdout(), file, options)
-		return written(err)
-	}
-	var rows int
-	err = writeResult(ctx, c.output, func(w io.Writer) (err error) {
-		rows, err = table.Write(ctx, w, file, options)
+	meta, err := file.Meta(ctx)
+	if err != nil {
 		return err
-	})
-	if err == nil {
-		terminal.New(cmd.ErrOrStderr()).Notice(fmt.Sprintf("Wrote %s to %s", terminal.Plural(rows, "row"), c.output))
 	}
-	return err
+	if !meta.Finished && !table.NeedsAudit {
+		messages.Warning(args[0] + " is partial: the crawl is not finished")
+	}
+
+	var result export.Written
+	produce := func(w io.Writer) (err error) {
+		result, err = table.Write(ctx, w, file, options)
+		return err
+	}
+	if toFile {
+		err = writeResult(ctx, c.output, produce)
+	} else {
+		if options.Format != export.XLSX { // which has temporary files to clean up
+			stop() // A write to a full pipe would not notice the context.
+			ctx = cmd.Context()
+		}
+		err = written(produce(cmd.OutOrStdout()))
+	}
+	if err != nil {
+		return err
+	}
+	warnOfLimits(result, messages)
+	if toFile {
+		messages.Notice(fmt.Sprintf("Wrote %s to %s", terminal.Plural(result.Rows, "row"), c.output))
+	}
+	return nil
+}
+
+func auditFile(ctx context.Context, cmd *cobra.Command, path string, messages *terminal.Screen) (*audit.Result, error) {
+	file, err := openAudited(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.audit(ctx, messages)
+}
+
+func warnOfLimits(result export.Written, messages *terminal.Screen) {
+	if result.Sheets > 1 {
+		messages.Warning(fmt.Sprintf("a sheet holds %s, so the table takes %d sheets", terminal.Plural(export.SheetRows, "row"), result.Sheets))
+	}
+	if result.Cut > 0 {
+		messages.Warning(fmt.Sprintf("cut %s to the %s that xlsx allows; csv and jsonl keep all text",
+			terminal.Plural(result.Cut, "cell"), terminal.Plural(export.CellChars, "character")))
+	}
 }
 
 func (c *exportCommand) options() (options export.Options, err error) {

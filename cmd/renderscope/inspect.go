@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/gate"
 	"github.com/renderscope/renderscope/internal/inspect"
 	"github.com/renderscope/renderscope/internal/terminal"
 	"github.com/renderscope/renderscope/internal/visit"
@@ -26,8 +28,8 @@ func newInspectCommand() *cobra.Command {
 		Use:   "inspect URL",
 		Short: "Compare one page's response with its render",
 		Long: `Load one page, following its redirects hop by hop, and show its response beside
-its render, then its links, its requests with the rule that blocked any, and
-its console errors.
+its render, then its links, its requests with the rule that blocked any, its
+console errors, and the findings of the checks that one page is enough for.
 
 Blocking, page and access settings apply as in a crawl. Scope rules and
 robots.txt do not. The exit status is 1 if no page came back; a page with an
@@ -68,7 +70,11 @@ func (c *inspectCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.print(cmd.OutOrStdout(), report); err != nil {
+	causes, err := inspect.Findings(ctx, report, settings.Stored(), auditOptions(settings))
+	if err != nil {
+		messages.Warning(fmt.Sprintf("the page could not be audited: %v", err))
+	}
+	if err := c.print(cmd.OutOrStdout(), report, causes, err == nil); err != nil {
 		return err
 	}
 	switch {
@@ -85,10 +91,21 @@ func (c *inspectCommand) run(cmd *cobra.Command, args []string) error {
 	})
 }
 
-func (c *inspectCommand) print(out io.Writer, report *inspect.Report) error {
+func (c *inspectCommand) print(out io.Writer, report *inspect.Report, causes []audit.Cause, audited bool) error {
 	if !c.json {
-		terminal.New(out).Inspection(report)
+		screen := terminal.New(out)
+		screen.Inspection(report)
+		if audited && report.Status != 0 {
+			screen.PageFindings(report.URL, causes)
+		}
 		return nil
 	}
-	return writeJSON(out, report)
+	document := struct {
+		*inspect.Report
+		Causes []gate.Cause `json:"causes,omitzero"`
+	}{Report: report}
+	if audited {
+		document.Causes = gate.Causes(causes)
+	}
+	return writeJSON(out, document)
 }

@@ -33,8 +33,10 @@ exit status is one of:
   0    finished, whatever the site's faults
   1    could not run: no Chrome, no start URL could be crawled, a full disk
   2    bad flags or settings
+  3    the gate of audit --fail-on failed
   130  interrupted; a crawl can be resumed`,
 		Example: `  renderscope crawl example.com
+  renderscope report example.com.crawl
   renderscope export example.com.crawl urls -o urls.csv
   renderscope inspect example.com/pricing`,
 		Version:                    programVersion(),
@@ -50,7 +52,7 @@ exit status is one of:
 		return usagef("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExplainCommand(), newExportCommand(), newSearchCommand(),
-		newReportCommand(), newRescopeCommand(), newInitCommand(), newCompletionCommand())
+		newAuditCommand(), newReportCommand(), newDiffCommand(), newRescopeCommand(), newInitCommand(), newCompletionCommand())
 	return root
 }
 

@@ -1,4 +1,4 @@
-// Package export writes the tables of a crawl file as CSV or JSON Lines, a row at a time.
+// Package export writes the tables of a crawl file as CSV, JSON Lines or xlsx, a row at a time.
 package export
 
 import (
@@ -9,6 +9,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/renderscope/renderscope/internal/audit"
 	"github.com/renderscope/renderscope/internal/store"
 )
 
@@ -20,8 +21,10 @@ type Table struct {
 	Columns []string
 	// Matched names the columns that Options.Match is tried on.
 	Matched []string
+	// NeedsAudit says that the rows come from Options.Audit.
+	NeedsAudit bool
 
-	rows func(ctx context.Context, file *store.Reader, match func(url string) bool) iter.Seq2[[]value, error]
+	rows func(ctx context.Context, file *store.Reader, options Options) iter.Seq2[[]value, error]
 }
 
 // Find returns the table with a name.
@@ -41,26 +44,46 @@ type Options struct {
 	Format Format
 	// Match keeps a row if it accepts the URL in any of the table's Matched columns. Nil keeps all.
 	Match func(url string) bool
+	// Audit is the file's audit, for a table that needs it.
+	Audit *audit.Result
 }
 
-// Write streams the table from file to w, and returns the number of rows.
-func (t Table) Write(ctx context.Context, w io.Writer, file *store.Reader, options Options) (int, error) {
+// Written tells what became of a table.
+type Written struct {
+	Rows int
+	// For xlsx, Sheets is how many the rows took, and Cut counts the cells that were too long.
+	Sheets, Cut int
+}
+
+// Write streams the table from file to w.
+func (t Table) Write(ctx context.Context, w io.Writer, file *store.Reader, options Options) (Written, error) {
+	rows := t.rows(ctx, file, options)
+	if options.Format == XLSX {
+		return writeWorkbook(w, t, rows, SheetRows)
+	}
 	out := bufio.NewWriterSize(w, 64<<10)
 	encode, err := options.Format.encoder(out, t.Columns)
 	if err != nil {
-		return 0, err
+		return Written{}, err
 	}
-	written := 0
-	for row, err := range t.rows(ctx, file, options.Match) {
+	n, err := encode.all(rows)
+	if err == nil {
+		err = out.Flush()
+	}
+	return Written{Rows: n}, err
+}
+
+func (encode encoder) all(rows iter.Seq2[[]value, error]) (n int, err error) {
+	for row, err := range rows {
 		if err == nil {
 			err = encode(row)
 		}
 		if err != nil {
-			return written, err
+			return n, err
 		}
-		written++
+		n++
 	}
-	return written, out.Flush()
+	return n, nil
 }
 
 // A column is one field of the store's row type T.
@@ -78,6 +101,11 @@ func urlField[T any](name string, get func(*T) string) column[T] {
 }
 
 func newTable[T any](name, about string, read func(*store.Reader, context.Context) iter.Seq2[T, error], columns ...column[T]) Table {
+	return derivedTable(name, about, func(ctx context.Context, file *store.Reader, _ Options) iter.Seq2[T, error] { return read(file, ctx) }, columns...)
+}
+
+// derivedTable is newTable for rows that take more than the file.
+func derivedTable[T any](name, about string, read func(context.Context, *store.Reader, Options) iter.Seq2[T, error], columns ...column[T]) Table {
 	table := Table{Name: name, About: about}
 	for _, c := range columns {
 		table.Columns = append(table.Columns, c.name)
@@ -85,16 +113,21 @@ func newTable[T any](name, about string, read func(*store.Reader, context.Contex
 			table.Matched = append(table.Matched, c.name)
 		}
 	}
-	table.rows = func(ctx context.Context, file *store.Reader, match func(string) bool) iter.Seq2[[]value, error] {
+	table.rows = func(ctx context.Context, file *store.Reader, options Options) iter.Seq2[[]value, error] {
+		match := options.Match
 		return func(yield func([]value, error) bool) {
 			row := make([]value, len(columns))
-			for record, err := range read(file, ctx) {
-				keep := match == nil || err != nil
+			for record, err := range read(ctx, file, options) {
+				if err != nil {
+					yield(nil, err)
+					return
+				}
+				keep := match == nil
 				for i, c := range columns {
 					row[i] = c.get(&record)
 					keep = keep || c.matched && match(row[i].content)
 				}
-				if keep && !yield(row, err) {
+				if keep && !yield(row, nil) {
 					return
 				}
 			}

@@ -22,15 +22,16 @@ type Format string
 const (
 	CSV   Format = "csv"
 	JSONL Format = "jsonl"
+	XLSX  Format = "xlsx"
 )
 
 // Formats returns the names of the formats.
-func Formats() []string { return []string{string(CSV), string(JSONL)} }
+func Formats() []string { return []string{string(CSV), string(JSONL), string(XLSX)} }
 
 // ChooseFormat returns the format called name. Without a name the extension of path decides, and
 // without an extension it is CSV.
 func ChooseFormat(name, path string) (Format, error) {
-	choices := strings.Join(Formats(), " or ")
+	const choices = "csv, jsonl or xlsx"
 	if name != "" {
 		if !slices.Contains(Formats(), strings.ToLower(name)) {
 			return "", fmt.Errorf("unknown format %q: use %s", name, choices)
@@ -42,6 +43,8 @@ func ChooseFormat(name, path string) (Format, error) {
 		return CSV, nil
 	case ".jsonl", ".ndjson":
 		return JSONL, nil
+	case ".xlsx":
+		return XLSX, nil
 	}
 	return "", fmt.Errorf("cannot tell the format from the name %q: add --format %s", path, choices)
 }

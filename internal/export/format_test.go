@@ -70,7 +70,7 @@ func TestChooseFormat(t *testing.T) {
 		want       Format
 	}{
 		{"", "", CSV}, {"", "urls", CSV}, {"", "URLS.CSV", CSV}, {"", "a.jsonl", JSONL}, {"", "a.ndjson", JSONL},
-		{"JSONL", "a.csv", JSONL}, {"csv", "a.txt", CSV}, {"", "a.txt", ""}, {"xml", "", ""},
+		{"JSONL", "a.csv", JSONL}, {"csv", "a.txt", CSV}, {"", "a.txt", ""}, {"xml", "", ""}, {"", "a.xlsx", XLSX},
 	} {
 		if got, err := ChooseFormat(c.name, c.path); got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("ChooseFormat(%q, %q) = %q, %v; want %q", c.name, c.path, got, err, c.want)

@@ -3,7 +3,9 @@ package export
 import "github.com/renderscope/renderscope/internal/store"
 
 // Tables returns every table.
-func Tables() []Table { return []Table{urls(), links(), requests(), redirects(), console()} }
+func Tables() []Table {
+	return []Table{urls(), links(), requests(), findings(), redirects(), console()}
+}
 
 func urls() Table {
 	type row = store.URL

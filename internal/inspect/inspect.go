@@ -44,6 +44,9 @@ type Report struct {
 	RenderMillis int64            `json:"render_ms"`
 	// Screenshot is a PNG file, if one was asked for and the page was rendered.
 	Screenshot []byte `json:"-"`
+
+	// visits are the hops and the page, for Findings.
+	visits []*visit.Result
 }
 
 // A Hop is one redirect.
@@ -59,19 +62,22 @@ type Hop struct {
 func Follow(ctx context.Context, visitor visit.Visitor, job visit.Job) (*Report, error) {
 	hops := []Hop{}
 	var done []visit.Job
+	var visits []*visit.Result
 	for {
 		result, err := visitor.Visit(ctx, job)
 		if err != nil {
 			return nil, err
 		}
+		asMade := *result
+		visits = append(visits, &asMade)
 		if result.Redirect == nil {
-			return describe(result, hops), nil
+			return describe(result, hops, visits), nil
 		}
 		done = append(done, job)
 		hops = append(hops, Hop{From: job.URL, To: result.Redirect.To, Kind: result.Redirect.Kind, Status: result.Status})
 		job.URL, job.Cookies = result.Redirect.To, result.Cookies
 		if result.Fault = refusal(job, done); result.Fault != nil {
-			return describe(result, hops), nil
+			return describe(result, hops, visits), nil
 		}
 	}
 }
@@ -90,9 +96,9 @@ func refusal(next visit.Job, done []visit.Job) *fetch.Fault {
 	return nil
 }
 
-func describe(result *visit.Result, hops []Hop) *Report {
+func describe(result *visit.Result, hops []Hop, visits []*visit.Result) *Report {
 	report := &Report{
-		URL: result.URL, Redirects: hops, Status: result.Status, MIME: result.MIME, Header: result.Header,
+		visits: visits, URL: result.URL, Redirects: hops, Status: result.Status, MIME: result.MIME, Header: result.Header,
 		Fault: result.Fault, Links: []page.Link{}, Requests: []render.Request{}, Console: []render.Message{},
 		FetchMillis: result.FetchTime.Milliseconds(), RenderMillis: result.RenderTime.Milliseconds(),
 	}

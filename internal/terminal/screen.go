@@ -37,6 +37,12 @@ func New(out io.Writer) *Screen {
 	return screen
 }
 
+// Is reports whether out is a terminal.
+func Is(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // Error shows why a command failed.
 func (s *Screen) Error(err error) {
 	s.message(red, "renderscope: ", err.Error())

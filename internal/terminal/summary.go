@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/renderscope/renderscope/internal/audit"
 	"github.com/renderscope/renderscope/internal/sample"
 	"github.com/renderscope/renderscope/internal/store"
 )
@@ -32,6 +33,8 @@ type Crawl struct {
 	// Updated marks an update, which kept Reused pages without a request and took out Dropped.
 	Updated         bool
 	Reused, Dropped int
+	// Audit is nil for a crawl that is too large to audit in passing.
+	Audit *audit.Result
 }
 
 // Add counts one URL of the crawl towards Failures, Health and Broken.
@@ -74,10 +77,10 @@ func (s *Screen) Summary(c *Crawl) {
 	if c.Interrupted {
 		return
 	}
-	s.heading("Next", "")
-	for _, command := range c.next() {
-		s.line(plain, "  "+command)
+	if c.Audit != nil {
+		s.topFindings(c.Audit)
 	}
+	s.next(c.next()...)
 }
 
 func (c *Crawl) headline() string {
@@ -199,7 +202,7 @@ func (c *Crawl) scripts() [][]cell {
 
 func (c *Crawl) next() []string {
 	export := func(args ...string) string { return Command(append([]string{"export", c.File}, args...)...) }
-	commands := []string{export("urls", "-o", "urls.csv"), export("links", "-o", "links.csv")}
+	commands := []string{Command("audit", c.File), Command("report", c.File), export("urls", "-o", "urls.csv")}
 	if len(c.Skips) > 0 {
 		commands = append(commands, Command("explain", "URL", "--crawl", c.File))
 	}

@@ -46,8 +46,9 @@ JavaScript
   1  of 40 links exists only after rendering
 
 Next
+  renderscope audit 'my shop.crawl'
+  renderscope report 'my shop.crawl'
   renderscope export 'my shop.crawl' urls -o urls.csv
-  renderscope export 'my shop.crawl' links -o links.csv
   renderscope explain URL --crawl 'my shop.crawl'
 `
 	if diff := cmp.Diff(want, out.String()); diff != "" {

@@ -1,0 +1,165 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/renderscope/renderscope/internal/audit"
+)
+
+// A Doubt holds findings that the later crawl lacks, although nothing shows that they were mended.
+type Doubt struct {
+	Cause  audit.Cause
+	Reason string
+}
+
+// NewFindings returns the findings of after that before lacks or has at a lower severity, and counts
+// the others.
+func NewFindings(before, after *audit.Result) (causes []audit.Cause, known int) {
+	move := FindMove(before, after)
+	old := severities(before, move)
+	for _, cause := range after.Causes {
+		var fresh []audit.Finding
+		for _, f := range cause.Findings {
+			if old[move.key(cause, f)] < cause.Severity {
+				fresh = append(fresh, f)
+			}
+		}
+		if known += len(cause.Findings) - len(fresh); len(fresh) > 0 {
+			causes = append(causes, narrow(cause, fresh))
+		}
+	}
+	return causes, known
+}
+
+// key is applied to both crawls, as a staging site often names files and pages of production.
+func (m Move) key(cause audit.Cause, f audit.Finding) string {
+	f.URL, f.Variant = m.url(f.URL), m.text(f.Variant)
+	return f.Key(cause.Check.ID)
+}
+
+func severities(result *audit.Result, move Move) map[string]audit.Severity {
+	worst := map[string]audit.Severity{}
+	for _, cause := range result.Causes {
+		for _, f := range cause.Findings {
+			key := move.key(cause, f)
+			worst[key] = max(worst[key], cause.Severity)
+		}
+	}
+	return worst
+}
+
+// onPage reports whether the finding's URL is itself a page to mend, unlike a broken link's.
+func onPage(cause audit.Cause, f audit.Finding) bool {
+	_, found := slices.BinarySearch(cause.Pages, f.URL)
+	return found
+}
+
+// narrow returns the cause with only some of its findings.
+func narrow(cause audit.Cause, findings []audit.Finding) audit.Cause {
+	if len(findings) < len(cause.Findings) && !slices.ContainsFunc(findings, func(f audit.Finding) bool { return !onPage(cause, f) }) {
+		pages := make([]string, len(findings))
+		for i, f := range findings {
+			pages[i] = f.URL
+		}
+		cause.Pages = slices.Compact(pages)
+	}
+	cause.Findings = findings
+	return cause
+}
+
+// judgeGone sorts the findings that only the earlier crawl has into Mended and NotRechecked.
+func (r *Result) judgeGone(old, now *side) {
+	standing := severities(now.audit, r.Move)
+	for _, cause := range old.audit.Causes {
+		j := newJudge(cause, old, now, r.Move)
+		var reasons []string
+		byReason := map[string][]audit.Finding{}
+		for _, f := range cause.Findings {
+			if standing[r.Move.key(cause, f)] > 0 {
+				continue
+			}
+			reason := j.doubt(f)
+			if byReason[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			byReason[reason] = append(byReason[reason], f)
+		}
+		for _, reason := range reasons {
+			if part := narrow(cause, byReason[reason]); reason == "" {
+				r.Mended = append(r.Mended, part)
+			} else {
+				r.NotRechecked = append(r.NotRechecked, Doubt{part, reason})
+			}
+		}
+	}
+}
+
+// A judge decides, for one cause of the earlier crawl, whether the later crawl could have seen it.
+type judge struct {
+	cause    audit.Cause
+	old, now *side
+	move     Move
+	// checkDoubt holds for every finding, and pagesDoubt for those that rest on the cause's other pages.
+	checkDoubt, pagesDoubt string
+}
+
+func newJudge(cause audit.Cause, old, now *side, move Move) *judge {
+	j := &judge{cause: cause, old: old, now: now, move: move}
+	if i := slices.IndexFunc(now.audit.NotRun, func(n audit.NotRun) bool { return n.Check.ID == cause.Check.ID }); i >= 0 {
+		j.checkDoubt = "the check did not run: " + now.audit.NotRun[i].Reason
+	} else if now.audit.Partial && comparesPages(cause.Check) {
+		j.checkDoubt = "the check compares pages, and the crawl is partial"
+	}
+	if slices.ContainsFunc(cause.Pages, func(url string) bool { return j.urlDoubt(j.versions(url)) != "" }) {
+		j.pagesDoubt = "a page that led to it was not read again"
+	}
+	return j
+}
+
+func (j *judge) versions(url string) (before, after *version) {
+	key := j.move.url(url)
+	if j.old.versions[key] == nil {
+		key, _, _ = strings.Cut(key, "#")
+	}
+	return j.old.versions[key], j.now.versions[key]
+}
+
+// doubt says why a finding that has gone may not be mended, or is empty.
+func (j *judge) doubt(f audit.Finding) string {
+	if j.checkDoubt != "" {
+		return j.checkDoubt
+	}
+	before, after := j.versions(f.URL)
+	if len(j.cause.Pages) == 0 || onPage(j.cause, f) {
+		return j.urlDoubt(before, after)
+	}
+	// The fault is in other pages, which name the URL. It is mended at either end.
+	if after == nil || before != nil && !before.answered() {
+		return j.pagesDoubt
+	}
+	if doubt := j.urlDoubt(before, after); doubt != "" || before != nil && before.answer() != after.answer() {
+		return doubt
+	}
+	return j.pagesDoubt
+}
+
+// urlDoubt says why the later crawl saw less of a URL than the earlier one, or is empty.
+func (j *judge) urlDoubt(before, after *version) string {
+	switch {
+	case !after.answered(), before.crawled() && !after.crawled():
+		return "the URL was not visited (" + j.now.absence(after) + ")"
+	case before == nil:
+	case after.LinkHealth == "unverified" && before.LinkHealth != "unverified":
+		return "the URL could not be verified (" + after.answer() + ")"
+	case after.failed() && after.answer() != before.answer():
+		return "the URL now fails with " + after.answer()
+	case after.indexability == audit.Excluded && before.indexability != audit.Excluded:
+		return "the settings keep none of the page's content"
+	case before.rendered && !after.rendered && after.Status/100 == 2:
+		return "the page was not rendered"
+	case before.indexability == audit.Indexable && mayPassOver(j.cause.Check, after.indexability):
+		return "the page is now " + string(after.indexability)
+	}
+	return ""
+}

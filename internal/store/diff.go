@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+
+	"github.com/renderscope/renderscope/internal/page"
+)
+
+// A Version is what one crawl knows of a URL, for comparing with another crawl.
+type Version struct {
+	URL   string
+	State State
+	// Reason says why a URL was skipped.
+	Reason                      string
+	Status                      int
+	Error, Redirect, LinkHealth string
+	MIME, Title, H1             string
+}
+
+// Versions streams every URL, and then the sitemaps and robots.txt files, as checked URLs.
+func (r *Reader) Versions(ctx context.Context) iter.Seq2[Version, error] {
+	return stream(ctx, r, func(v *Version) []any {
+		return []any{&v.URL, &v.State, &v.Reason, &v.Status, &v.Error, &v.Redirect, &v.LinkHealth, &v.MIME, &v.Title, &v.H1}
+	}, `SELECT url, state, reason, status, error, redirect, link_health, mime, title, h1 FROM urls
+		UNION ALL SELECT url, 'checked', '', status, error, redirect, '', '', '', '' FROM sitemap_record WHERE NOT waiting
+		UNION ALL SELECT origin || '/robots.txt', 'checked', '', status, error, '', '', '', '', '' FROM robots_record`)
+}
+
+// FinalFacts are those of a page as it ended up, rendered or not.
+type FinalFacts struct {
+	URL   string     `json:"-"`
+	Facts page.Facts `json:"rendered"`
+	// Robots joins the directives of the header, the response and the render.
+	Robots page.Robots `json:"robots"`
+}
+
+// FinalFacts streams the facts of every page whose content is kept.
+func (r *Reader) FinalFacts(ctx context.Context) iter.Seq2[FinalFacts, error] {
+	type record struct {
+		url  string
+		blob []byte
+	}
+	return func(yield func(FinalFacts, error) bool) {
+		decoder, err := newDecoder()
+		if err != nil {
+			yield(FinalFacts{}, err)
+			return
+		}
+		defer decoder.Close()
+		var text []byte
+		for row, err := range stream(ctx, r, func(p *record) []any { return []any{&p.url, &p.blob} },
+			`SELECT url, facts FROM page_record CROSS JOIN url_record ON id = url_id WHERE length(facts) > 0`) {
+			final := FinalFacts{URL: row.url}
+			if err == nil {
+				if text, err = decoder.DecodeAll(row.blob, text[:0]); err == nil {
+					err = json.Unmarshal(text, &final)
+				}
+				if err != nil {
+					err = fmt.Errorf("%s %w: the page %s: %w", r.path, ErrDamaged, row.url, err)
+				}
+			}
+			if !yield(final, err) || err != nil {
+				return
+			}
+		}
+	}
+}
