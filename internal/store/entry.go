@@ -102,7 +102,16 @@ func (w *Writer) Lookup(url string) (Entry, bool) {
 
 // LookupID returns the entry with an id, and whether there is one.
 func (w *Writer) LookupID(id int64) (Entry, bool) {
-	return first(collect(w, (*Entry).fields, selectEntries+`WHERE id = ?2`, w.meta.Pass, id))
+	recent := &w.recent[uint64(id)%uint64(len(w.recent))]
+	if recent.id == id {
+		// The id may have gone to another URL since.
+		if e, ok := w.entries.get(recent.url); ok && e.ID == id {
+			return e, true
+		}
+	}
+	e, ok := first(collect(w, (*Entry).fields, selectEntries+`WHERE id = ?2`, w.meta.Pass, id))
+	recent.id, recent.url = id, e.URL
+	return e, ok
 }
 
 // Add stores a URL that Lookup does not find, and returns its entry.
@@ -139,37 +148,4 @@ func (w *Writer) Unsee(url string) {
 	w.exec(`UPDATE url_record SET pass = ? WHERE id = ?`, w.meta.Pass-1, e.ID)
 	e.Seen = false
 	w.entries.put(e)
-}
-
-// cacheGeneration is how many entries each half of the cache holds.
-const cacheGeneration = 100_000
-
-// An entryCache keeps the entries that were used last, in bounded memory. When the young half is
-// full it becomes the old half, and what was not used in the meantime is dropped.
-type entryCache struct{ young, old map[string]*Entry }
-
-func (c *entryCache) get(url string) (Entry, bool) {
-	if e := c.young[url]; e != nil {
-		return *e, true
-	}
-	if e := c.old[url]; e != nil {
-		c.insert(e)
-		return *e, true
-	}
-	return Entry{}, false
-}
-
-func (c *entryCache) put(e Entry) {
-	if held := c.young[e.URL]; held != nil {
-		*held = e
-		return
-	}
-	c.insert(new(e))
-}
-
-func (c *entryCache) insert(e *Entry) {
-	if c.young == nil || len(c.young) >= cacheGeneration {
-		c.young, c.old = map[string]*Entry{}, c.young
-	}
-	c.young[e.URL] = e
 }

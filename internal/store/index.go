@@ -1,47 +1,71 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Index puts the words of the page from into the search index, under a URL that is its own or its
 // canonical, in place of what was there.
 func (w *Writer) Index(under, from int64, title, text string) {
-	w.exec(`UPDATE url_record SET indexed_from = ? WHERE id = ?`, from, under)
-	if w.documents = append(w.documents, document{under, title, text}); len(w.documents) >= maxDocuments {
+	w.documents = append(w.documents, document{under, from, title, text})
+	if w.waitingText += len(text); len(w.documents) >= maxDocuments || w.waitingText >= maxWaitingText {
 		w.flushIndex()
 	}
 }
 
-// A document waits to be indexed with the others of its transaction. FTS5 writes a segment whenever
+// A document waits to be indexed with others. FTS5 writes a segment whenever
 // another statement opens a savepoint, so indexing between them would make one for every page.
 type document struct {
-	id          int64
+	under, from int64
 	title, text string
 }
 
-const maxDocuments = 256
+const maxDocuments = 1024
 
-// flushIndex must come before a commit, and before anything is deleted from the index.
+// maxWaitingText bounds the bytes of the documents that wait.
+const maxWaitingText = 8 << 20
+
+// flushIndex must come before anything is deleted from the index, or indexed_from is read.
 func (w *Writer) flushIndex() {
-	for _, d := range w.documents {
-		w.exec(`INSERT OR REPLACE INTO search_index (rowid, title, text) VALUES (?, ?, ?)`, d.id, d.title, d.text)
+	if len(w.documents) == 0 {
+		return
 	}
-	w.documents = nil
+	for _, d := range w.documents {
+		w.exec(`UPDATE url_record SET indexed_from = ? WHERE id = ?`, d.from, d.under)
+	}
+	// FTS5 also writes a segment whenever a rowid is lower than the one before.
+	slices.SortStableFunc(w.documents, func(a, b document) int { return cmp.Compare(a.under, b.under) })
+	for _, d := range w.documents {
+		w.exec(`INSERT OR REPLACE INTO search_index (rowid, title, text) VALUES (?, ?, ?)`, d.under, d.title, d.text)
+	}
+	w.documents, w.waitingText, w.indexedAt = nil, 0, time.Now()
+}
+
+// flushIndexOf is flushIndex, if a document that waits has to do with a URL.
+func (w *Writer) flushIndexOf(id int64) {
+	if slices.ContainsFunc(w.documents, func(d document) bool { return d.under == id || d.from == id }) {
+		w.flushIndex()
+	}
 }
 
 // IndexedFrom returns the page whose words are indexed under a URL, or 0.
 func (w *Writer) IndexedFrom(under int64) int64 {
+	w.flushIndexOf(under)
 	from, _ := first(collect(w, single[int64], `SELECT indexed_from FROM url_record WHERE id = ?`, under))
 	return from
 }
 
 // unindex takes the words of a page out of the index, whichever URL they are under.
 func (w *Writer) unindex(from int64) {
+	w.flushIndexOf(from)
 	for _, under := range collect(w, single[int64], `SELECT id FROM url_record WHERE id = ?1 AND indexed_from = ?1
 		UNION ALL SELECT id FROM url_record WHERE indexed_from = ?1 AND indexed_from NOT IN (0, id)`, from) {
-		w.reindex(under, 0)
+		if w.IndexedFrom(under) == from { // Another page may have been waiting for its place.
+			w.reindex(under, 0)
+		}
 	}
 }
 
@@ -64,6 +88,7 @@ func (w *Writer) Variants() []string {
 // SettleIndex makes the index hold each searchable page under its own URL, and nothing else. The
 // exceptions map the id of a URL to the page that is to be indexed under it, or to 0 for none.
 func (w *Writer) SettleIndex(exceptions map[int64]int64) {
+	w.flushIndex()
 	for _, row := range collect(w, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },
 		`SELECT id, id * searchable FROM url_record WHERE indexed_from != id * searchable`) {
 		if _, excepted := exceptions[row[0]]; !excepted {

@@ -194,6 +194,7 @@ func insert[T any](w *Writer, table string, id int64, offset int, rows []T, valu
 			args = values(append(args, id, offset+start+i), row)
 		}
 		tuple := "(?" + strings.Repeat(",?", len(args)/len(batch)-1) + ")"
-		w.exec("INSERT INTO "+table+" VALUES "+tuple+strings.Repeat(","+tuple, len(batch)-1), args...)
+		// OR FAIL spares SQLite a journal for the statement. After an error nothing is committed anyway.
+		w.exec("INSERT OR FAIL INTO "+table+" VALUES "+tuple+strings.Repeat(","+tuple, len(batch)-1), args...)
 	}
 }

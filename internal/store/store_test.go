@@ -257,22 +257,6 @@ func TestWaitingIsBreadthFirst(t *testing.T) {
 	equal(t, w.Waiting("a.test", 4), []string{home, home + "1", home + "3", home + "0"})
 }
 
-func TestCacheIsBoundedAndNeverStale(t *testing.T) {
-	var c entryCache
-	for i := range 5 * cacheGeneration {
-		c.put(Entry{URL: fmt.Sprint(i)})
-		if i%(cacheGeneration/2) == 0 {
-			if e, ok := c.get("hot"); i > 0 && (!ok || e.Attempts != i-cacheGeneration/2) {
-				t.Fatalf("at %d: got %+v, %v", i, e, ok)
-			}
-			c.put(Entry{URL: "hot", Attempts: i})
-		}
-	}
-	if n := len(c.young) + len(c.old); n > 2*cacheGeneration {
-		t.Errorf("the cache holds %d entries", n)
-	}
-}
-
 func TestViewsHaveTheExportFields(t *testing.T) {
 	r := open(t, newFile(t, "x.crawl").Path())
 	for view, fields := range map[string]string{

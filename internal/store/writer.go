@@ -32,10 +32,13 @@ type Writer struct {
 
 	meta            Meta
 	entries         entryCache
+	recent          recentIDs
 	queued          int
 	unchecked       int
 	rememberedLinks int
 	documents       []document
+	waitingText     int
+	indexedAt       time.Time
 	decoder         *zstd.Decoder // made when a page is first read
 }
 
@@ -111,7 +114,7 @@ func (w *Writer) start(ctx context.Context, version int, meta Meta) (err error) 
 		return err
 	}
 	w.pragma("synchronous = NORMAL")
-	w.pragma("cache_size = -65536")
+	w.pragma("cache_size = -32768") // The driver's allocator takes twice as much.
 	if w.begin() {
 		w.fail(migrate(ctx, w.conn, version))
 	}
@@ -132,6 +135,19 @@ func (w *Writer) Path() string { return w.path }
 // Commit makes everything since the last commit permanent, or nothing of it.
 func (w *Writer) Commit() error {
 	w.flushIndex()
+	return w.commit()
+}
+
+// CommitPages is Commit for a crawl under way. It lets the search index fall a second behind, since
+// FTS5 pays for each transaction. If the process dies, SettleIndex makes up for what was lost.
+func (w *Writer) CommitPages() error {
+	if time.Since(w.indexedAt) >= time.Second {
+		w.flushIndex()
+	}
+	return w.commit()
+}
+
+func (w *Writer) commit() error {
 	if w.inTx && w.err == nil {
 		w.exec("COMMIT")
 		w.inTx = w.err != nil
@@ -141,7 +157,7 @@ func (w *Writer) Commit() error {
 
 // Rollback drops everything since the last commit.
 func (w *Writer) Rollback() error {
-	w.documents = nil
+	w.documents, w.waitingText = nil, 0
 	if w.inTx && w.err == nil {
 		w.exec("ROLLBACK")
 		w.inTx = w.err != nil

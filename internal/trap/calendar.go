@@ -33,10 +33,21 @@ var (
 	dateParam    = regexp.MustCompile(`(?:^|[_-])(?:date|day|week|month|year|yr|ym|cal)$`)
 )
 
+// hasYear is a quick test for what every date in a path has.
+func hasYear(path string) bool {
+	for i := 0; i+4 <= len(path); i++ {
+		if century := path[i : i+2]; (century == "19" || century == "20" || century == "21") &&
+			isDigit(rune(path[i+2])) && isDigit(rune(path[i+3])) && (i == 0 || !isDigit(rune(path[i-1]))) {
+			return true
+		}
+	}
+	return false
+}
+
 // dated reports whether an address names a date.
 func dated(a address) bool {
 	path := strings.ToLower(a.path)
-	if hasDigit(path) && (dateInText.MatchString(path) || calendarPath.MatchString(path) && compactDate.MatchString(path)) {
+	if hasYear(path) && (dateInText.MatchString(path) || calendarPath.MatchString(path) && compactDate.MatchString(path)) {
 		return true
 	}
 	return slices.ContainsFunc(a.params, func(p param) bool {

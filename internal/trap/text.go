@@ -31,7 +31,16 @@ func Content(title, text string, files []string) string {
 	return title + " " + text + " " + string(word)
 }
 
-func normalise(text string) string { return clockTime.ReplaceAllString(strings.ToLower(text), " ") }
+func normalise(text string) string {
+	text = strings.ToLower(text)
+	// Few pages can match, and the expression is slow to rule the others out.
+	for i := 1; i < len(text)-1; i++ {
+		if (text[i] == ':' || text[i] == '.') && isDigit(rune(text[i-1])) && isDigit(rune(text[i+1])) {
+			return clockTime.ReplaceAllString(text, " ")
+		}
+	}
+	return text
+}
 
 func splitWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -57,7 +66,7 @@ func digest(words []string, masked func(string) bool) (h uint64) {
 
 // vocabulary is digest without regard to order or repetition.
 func vocabulary(words []string, masked func(string) bool) (h uint64) {
-	distinct := map[string]bool{}
+	distinct := make(map[string]bool, min(len(words), 1024))
 	for _, word := range words {
 		if !distinct[word] && !masked(word) {
 			distinct[word] = true
