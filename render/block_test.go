@@ -99,7 +99,10 @@ func TestPopupsAndPrefetchesAreNeverRequested(t *testing.T) {
 func TestServiceWorkerIsNotInstalled(t *testing.T) {
 	r := newRig(t, Options{Tabs: 1, Insecure: true})
 	r.site.Serve("site.test/sw.js", "text/javascript", `oninstall = () => skipWaiting(); onactivate = () => clients.claim(); onfetch = e => e.respondWith(new Response("cached"))`)
-	r.show(t, document("https://site.test/", `<script>navigator.serviceWorker.register("/sw.js")</script>`))
+	first := r.show(t, document("https://site.test/", `<script>navigator.serviceWorker.register("/sw.js").finally(() => link("/on"))</script>`))
+	if wantLink(t, first, "/on"); len(first.Console) > 0 {
+		t.Errorf("console %v", first.Console)
+	}
 	later := r.show(t, document("https://site.test/later", `<script>fetch("/gone").then(r => link("/" + r.status))</script>`))
 	wantLink(t, later, "/404")
 	if n := r.site.Count("site.test/sw.js"); n > 0 {

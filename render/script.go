@@ -14,21 +14,25 @@ var scriptFiles embed.FS
 // refusedHost stands in for the host of a WebSocket that the page script blocks. See js/guard.js.
 const refusedHost = "blocked.renderscope.invalid"
 
+// noServiceWorker is the message with which a registration is refused.
+const noServiceWorker = "renderscope installs no service workers"
+
 // scriptSettings is the constant `settings` of the page script.
 type scriptSettings struct {
 	WaitFor string `json:"waitFor"`
 	Images  bool   `json:"images"`
 	// Question is set when each WebSocket must be asked about, for want of a gateway.
-	Question    string   `json:"question"`
-	RefusedHost string   `json:"refusedHost"`
-	Globs       []string `json:"globs"`
-	Allowed     []string `json:"allowed"`
+	Question        string   `json:"question"`
+	NoServiceWorker string   `json:"noServiceWorker"`
+	RefusedHost     string   `json:"refusedHost"`
+	Globs           []string `json:"globs"`
+	Allowed         []string `json:"allowed"`
 }
 
 // pageScript joins the files of js/ into the script that runs first in every frame and worker.
 func pageScript(opts Options, measuring bool) (string, error) {
 	settings := scriptSettings{
-		WaitFor: opts.WaitFor, Images: !opts.NoImages, RefusedHost: refusedHost,
+		WaitFor: opts.WaitFor, Images: !opts.NoImages, RefusedHost: refusedHost, NoServiceWorker: noServiceWorker,
 		Globs: []string{}, Allowed: []string{},
 	}
 	if opts.Block != nil {

@@ -79,8 +79,9 @@ function installGuard() {
   // The tab's history holds the pages that came before.
   for (const name of ["back", "forward", "go"]) wrap(History.prototype, name, () => {});
   onFirstUse(Navigator.prototype, "serviceWorker", () =>
-    // Search engines install none. A promise that never ends keeps that off the console.
-    wrap(ServiceWorkerContainer.prototype, "register", () => new NativePromise(() => {})));
+    // Search engines refuse too, and a page that waits for the answer can then go on without.
+    wrap(ServiceWorkerContainer.prototype, "register", () =>
+      new NativePromise((_, reject) => reject(new DOMException(settings.noServiceWorker, "SecurityError")))));
 
   return () => {
     realm.sealed = true;
