@@ -179,6 +179,7 @@ func crawlOptions(s *config.Settings) (crawl.Options, error) {
 		UseCanonical:    s.Scope.UseCanonical,
 		KeepParams:      s.Rewrite.KeepParams.Texts(),
 		NoTrapGuard:     !s.Scope.TrapGuard,
+		AutoRender:      s.Render.Mode == "auto",
 		CheckResources:  s.Scope.CheckResources,
 		Sitemaps:        crawl.Sitemaps{Discover: s.Sitemaps.Discover, Only: s.Sitemaps.Only},
 		SignedIn:        scoping.SignedIn,
