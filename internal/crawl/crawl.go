@@ -56,6 +56,8 @@ type Options struct {
 	SignedIn bool
 	// Concurrency is how many visits run at once. Zero means 8.
 	Concurrency int
+	// Slots, if set, changes that number during the run, up to Concurrency. It is 1 until the first value.
+	Slots <-chan int
 	// Intensity, from 1 to 5, allows 1, 2, 5, 20 or any number of pages a second per host. Zero means 3.
 	Intensity int
 	// MaxPages and MaxPagesPerHost limit the URLs visited, in this run and earlier ones. Zero is no limit.

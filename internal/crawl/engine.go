@@ -95,6 +95,9 @@ func newEngine(o Options) (*engine, error) {
 		began:       time.Now(),
 		updating:    o.File.Meta().Updating,
 	}
+	if o.Slots != nil {
+		e.frontier.Resize(1)
+	}
 	if o.File.Meta().Reread {
 		e.reread, err = page.NewRules(o.PageRules)
 	}
@@ -144,7 +147,7 @@ func (e *engine) loop(ctx context.Context) error {
 			return cmp.Or(e.err, ErrInterrupted)
 		}
 		wake := e.schedule(time.Now())
-		if err := cmp.Or(e.File.Commit(), e.err); err != nil {
+		if err := cmp.Or(e.File.CommitPages(), e.err); err != nil {
 			return err
 		}
 		e.dispatch(ctx)
@@ -235,6 +238,8 @@ func (e *engine) await(ctx context.Context, wake time.Time) {
 	var apply func()
 	select {
 	case apply = <-e.results:
+	case n := <-e.Slots:
+		e.frontier.Resize(min(max(n, 1), e.Concurrency))
 	case <-alarm:
 	case <-stop:
 	case <-ctx.Done():

@@ -172,6 +172,7 @@ func (e *engine) launch(u *unit, now time.Time) {
 	e.visiting++
 
 	visitor, job, packer := e.Visitor, e.jobFor(h), e.packer
+	job.Gap = e.frontier.Pace(h.host).Interval()
 	e.tasks = append(e.tasks, func(ctx context.Context) func() {
 		err := h.visit(ctx, visitor, job, packer)
 		return func() {

@@ -3,6 +3,7 @@
 package frontier
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -67,13 +68,21 @@ type ticket struct {
 // New returns a frontier that lets slots jobs run at once, an interval apart on each host.
 func New(queue Queue, slots int, interval time.Duration) *Frontier {
 	return &Frontier{
-		queue: queue, slots: slots, perHost: slots, interval: interval, hosts: map[string]*host{},
+		queue: queue, slots: slots, perHost: math.MaxInt, interval: interval, hosts: map[string]*host{},
 		sleeping: hostHeap{compare: bySoonest}, awake: hostHeap{compare: byLeastServed},
 	}
 }
 
 // LimitPerHost lets no host run more than n jobs at once.
 func (f *Frontier) LimitPerHost(n int) { f.perHost = n }
+
+// Resize changes how many jobs may run at once. Those beyond the new number go on.
+func (f *Frontier) Resize(slots int) {
+	f.slots = slots
+	for name := range f.hosts {
+		f.host(name)
+	}
+}
 
 // host returns a host that may be changed: it is out of the heaps until the next call of Next.
 func (f *Frontier) host(name string) *host {

@@ -28,6 +28,8 @@ type Job struct {
 	// Auto asks for the page's Template. If that is among the Trusted, the response stands for the page.
 	Auto    bool              `json:"auto,omitempty"`
 	Trusted []sample.Template `json:"trusted,omitempty"`
+	// Gap is the pace of the URL's host. A visitor that can start a job late keeps its starts that far apart.
+	Gap time.Duration `json:"gap,omitempty"`
 }
 
 // A Result is what one hop gave.
