@@ -57,6 +57,10 @@ func TestPageShowsWhatScriptsChanged(t *testing.T) {
 
 	b.navigate(func() { b.click(`.tabs a[href$=source]`) })
 	b.wantText(".source ins", "<title>Tea 07 | Shop</title>")
+	b.goTo(pageHash(origin+"/p/07", "findings"))
+	b.wantText(".found-list", "Refers to: Broken page")
+	b.goTo("#/urls?check=status-4xx")
+	equal(t, "URLs that fail, without those that link to them", b.texts(urlCells), []string{"/gone"})
 	b.goTo(pageHash(origin+"/gone", "inlinks"))
 	b.wantText(".foot", "1–50 of 62 links")
 	b.goTo(pageHash(origin+"/p/07", "requests"))
@@ -65,20 +69,15 @@ func TestPageShowsWhatScriptsChanged(t *testing.T) {
 
 func TestKeyboardAlone(t *testing.T) {
 	b := openReport(t, shop(t, true).report(t, Limits{}), "")
-	focused := func() string {
-		return evaluate[string](b, `document.activeElement.ariaLabel ?? document.activeElement.textContent`)
-	}
 	b.press(kb.Tab)
-	equal(t, "first stop", focused(), "Skip to the content")
+	equal(t, "first stop", b.text(":focus"), "Skip to the content")
 	b.press(kb.Tab + kb.Tab + kb.Tab)
 	equal(t, "focus ring", evaluate[string](b, `getComputedStyle(document.activeElement).outlineStyle`), "solid")
 	b.navigate(func() { b.press(kb.Enter) })
 	equal(t, "focus after navigating", evaluate[string](b, `document.activeElement.outerHTML`), `<h1 tabindex="-1">Site tree</h1>`)
 
 	b.press(kb.Tab + kb.ArrowDown + kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft)
-	if got := focused(); !strings.HasPrefix(got, "/p, 60 URLs") {
-		t.Errorf("the left arrow led to %q", got)
-	}
+	equal(t, "folder reached by the left arrow", b.texts("[aria-expanded=true]:focus > .twig .url"), []string{"/p"})
 	b.press(kb.ArrowDown + kb.ArrowDown)
 	b.navigate(func() { b.press(kb.Enter) })
 	equal(t, "page opened from the tree", b.text("h1"), "/p/01")

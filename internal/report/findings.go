@@ -24,7 +24,7 @@ type checkRow struct {
 	Why      string         `json:"why"`
 	Fix      string         `json:"fix"`
 	NotRun   string         `json:"notRun,omitempty"`
-	// Causes counts its causes, and URLs the different URLs of their findings and pages.
+	// Causes counts its causes, and URLs the different URLs of their findings.
 	Causes int `json:"causes"`
 	URLs   int `json:"urls"`
 }
@@ -37,6 +37,8 @@ type causeRow struct {
 	Findings  part[findingRow] `json:"findings"`
 	Pages     int              `json:"pages"`
 	Templates []string         `json:"templates"`
+	// Referrers holds the first of its pages, unless these are the URLs of its findings.
+	Referrers []string `json:"referrers,omitempty"`
 	// Chunk numbers the section that holds its causeLists.
 	Chunk int `json:"chunk"`
 }
@@ -57,18 +59,20 @@ type templateRow struct {
 	Pattern string `json:"pattern"`
 	Pages   int    `json:"pages"`
 	Example string `json:"example"`
-	// Checks counts its pages by the index of each check that names them.
+	// Checks and Refers count its pages by the indexes in their marks.
 	Checks map[int]int `json:"checks"`
+	Refers map[int]int `json:"refers"`
 }
 
 // A mark is what the audit says of one URL.
 type mark struct {
 	// page is nil unless the URL was crawled.
 	page *audit.Page
-	// checks holds the index of each check that has a finding on the URL, or wants it edited.
-	checks []int
-	worst  audit.Severity
-	view   *view
+	// checks holds the index of each check that the URL fails, and worst the greatest severity among them.
+	// refers holds those of the other checks that fail something it links to, loads or lists.
+	checks, refers []int
+	worst          audit.Severity
+	view           *view
 }
 
 func (b *builder) describeChecks() {
@@ -101,25 +105,28 @@ func (b *builder) markURLs() {
 	for i, p := range b.audit.Pages {
 		b.marks[p.URL] = &mark{page: &b.audit.Pages[i]}
 	}
+	markOf := func(url string) *mark {
+		m := b.marks[url]
+		if m == nil {
+			m = &mark{}
+			b.marks[url] = m
+		}
+		return m
+	}
 	for _, cause := range b.audit.Causes {
 		check := b.checkIndex[cause.Check.ID]
-		note := func(url string) {
-			m := b.marks[url]
-			if m == nil {
-				m = &mark{}
-				b.marks[url] = m
-			}
+		for _, finding := range cause.Findings {
+			m := markOf(finding.URL)
 			m.worst = max(m.worst, cause.Severity)
 			if !slices.Contains(m.checks, check) {
 				m.checks = append(m.checks, check)
 				b.summary.Checks[check].URLs++
 			}
 		}
-		for _, finding := range cause.Findings {
-			note(finding.URL)
-		}
 		for _, url := range cause.Pages {
-			note(url)
+			if m := markOf(url); !slices.Contains(m.checks, check) && !slices.Contains(m.refers, check) {
+				m.refers = append(m.refers, check)
+			}
 		}
 	}
 }
@@ -127,12 +134,15 @@ func (b *builder) markURLs() {
 func (b *builder) describeTemplates() {
 	var rows []templateRow
 	for _, t := range first(b.audit.Templates, maxGroups) {
-		rows = append(rows, templateRow{t.ID, t.Pattern, t.Pages, t.Example, map[int]int{}})
+		rows = append(rows, templateRow{t.ID, t.Pattern, t.Pages, t.Example, map[int]int{}, map[int]int{}})
 	}
 	for _, p := range b.audit.Pages {
 		if p.Template >= 0 && p.Template < len(rows) {
 			for _, check := range b.marks[p.URL].checks {
 				rows[p.Template].Checks[check]++
+			}
+			for _, check := range b.marks[p.URL].refers {
+				rows[p.Template].Refers[check]++
 			}
 		}
 	}
@@ -184,7 +194,7 @@ func (b *builder) writeCauses(context.Context) error {
 		})
 		lists := causeLists{Findings: findingRows(cause, share)}
 		if !slices.EqualFunc(cause.Findings, cause.Pages, func(f audit.Finding, url string) bool { return f.URL == url }) {
-			lists.Pages = new(partOf(cause.Pages, share))
+			lists.Pages, rows[i].Referrers = new(partOf(cause.Pages, share)), first(cause.Pages, sampleFindings)
 		}
 		chunk[cause.ID] = lists
 		if chunkRows += min(sizes[i], share); chunkRows >= causeChunkRows || i == len(causes)-1 {

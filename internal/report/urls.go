@@ -41,6 +41,7 @@ type urlRow struct {
 
 	Worst  audit.Severity `json:"worst,omitempty"`
 	Checks []int          `json:"checks,omitempty"`
+	Refers []int          `json:"refers,omitempty"`
 	// View numbers the section that holds its full view, from 1.
 	View int `json:"view,omitempty"`
 	*crawledColumns
@@ -129,7 +130,7 @@ func (b *builder) urlRow(u store.InventoryRow) urlRow {
 	if m == nil {
 		return row
 	}
-	row.Worst, row.Checks = m.worst, m.checks
+	row.Worst, row.Checks, row.Refers = m.worst, m.checks, m.refers
 	if m.view != nil {
 		row.View = m.view.section
 	}

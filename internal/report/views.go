@@ -18,7 +18,7 @@ const (
 	// viewsPerSection is how many pages are decoded to show one.
 	viewsPerSection = 25
 	// maxTags bounds the canonicals, headings, alternates and data blocks of one side.
-	maxTags = 100
+	maxTags = 500
 )
 
 // A view is a page that is to get a full view, with what has been gathered for it.
@@ -37,10 +37,12 @@ type viewFinding struct {
 	Check    int            `json:"check"`
 	Severity audit.Severity `json:"severity"`
 	Evidence string         `json:"evidence"`
+	// Refers says that the finding is on another URL, which this page links to, loads or lists.
+	Refers bool `json:"refers,omitempty"`
 }
 
 type viewData struct {
-	Findings []viewFinding `json:"findings"`
+	Findings part[viewFinding] `json:"findings"`
 	// Response and Rendered are nil for a page whose content was not kept, and Rendered if Chrome did not run.
 	Response     *page.Facts          `json:"response,omitempty"`
 	Rendered     *page.Facts          `json:"rendered,omitempty"`
@@ -94,17 +96,17 @@ func (b *builder) chooseViews() {
 // noteFindings gives a cause to the views of its URLs. A page to edit that has no finding of its own,
 // such as one with a broken link, gets the cause's summary.
 func (b *builder) noteFindings(cause *audit.Cause) {
-	note := func(url, evidence string) {
+	note := func(url, evidence string, refers bool) {
 		v := b.marks[url].view
 		if v != nil && (len(v.findings) == 0 || v.findings[len(v.findings)-1].Cause != cause.ID) {
-			v.findings = append(v.findings, viewFinding{cause.ID, b.checkIndex[cause.Check.ID], cause.Severity, clip(evidence, maxText)})
+			v.findings = append(v.findings, viewFinding{cause.ID, b.checkIndex[cause.Check.ID], cause.Severity, clip(evidence, maxText), refers})
 		}
 	}
 	for _, finding := range cause.Findings {
-		note(finding.URL, finding.Evidence)
+		note(finding.URL, finding.Evidence, false)
 	}
 	for _, url := range cause.Pages {
-		note(url, cause.Summary)
+		note(url, cause.Summary, true)
 	}
 }
 
@@ -146,6 +148,7 @@ func (b *builder) readView(ctx context.Context, v *view, withSource bool) (viewD
 		return viewData{}, sourceData{}, err
 	}
 	data := newViewData(v, d)
+	data.Findings = partOf(v.findings, b.limits.PageRows)
 	for link, err := range b.file.LinksByKey(ctx, v.inlinks) {
 		if err != nil {
 			return viewData{}, sourceData{}, err
@@ -162,7 +165,7 @@ func (b *builder) readView(ctx context.Context, v *view, withSource bool) (viewD
 
 func newViewData(v *view, d store.Dossier) viewData {
 	data := viewData{
-		Findings: first(v.findings, len(v.findings)), Outcome: d.Outcome, Notes: d.Notes, Edits: d.Edits,
+		Outcome: d.Outcome, Notes: d.Notes, Edits: d.Edits,
 		Bytes: d.WireBytes, FirstByteMS: d.FirstByte.Milliseconds(), Sides: v.sides,
 		Links:    part[linkRow]{[]linkRow{}, v.sides[page.InBoth] + v.sides[page.InResponse] + v.sides[page.InRendered]},
 		Inlinks:  part[linkRow]{[]linkRow{}, v.totalInlinks},
@@ -200,7 +203,7 @@ func clipFacts(f page.Facts) *page.Facts {
 	f.Title, f.Description = clip(f.Title, maxText), clip(f.Description, maxText)
 	f.Lang, f.Viewport = clip(f.Lang, maxLabel), clip(f.Viewport, maxLabel)
 	f.Canonicals, f.H1, f.JSONLD = clipAll(f.Canonicals), clipAll(f.H1), clipAll(f.JSONLD)
-	f.Hreflang = first(f.Hreflang, maxTags)
+	f.Hreflang, f.CanonicalTags = first(f.Hreflang, maxTags), nil
 	return &f
 }
 

@@ -18,7 +18,7 @@ async function causeView(query) {
       ["Pages to edit", count(cause.pages)],
       ["Check", el("a", { href: route("findings", { check: check.id }) }, check.id)],
       ["Templates", templates.length > 0 && [
-        ...templates.slice(0, 4).map(({ id, pattern }) => el("a.url.spaced", { href: route("urls", { template: id, check: check.id }) }, pattern)),
+        ...templates.slice(0, 4).map(({ id, pattern }) => el("a.url.spaced", { href: route("urls", { template: id }) }, pattern)),
         templates.length > 4 && `and ${count(cause.templates.length - 4)} more`]],
     ]),
     block("Evidence", null, partNote(findings, "findings", exportCommand("findings")), table({

@@ -51,7 +51,7 @@ function meter(value, whole, tone) {
  */
 function barChart(data, whole) {
   return el("ul.bars", {}, data.map((d) =>
-    chartRow(d, el("span", {}, quoted(d.label), d.note && el("small", {}, ` ${d.note}`)), meter(d.value, whole, d.tone), el("b", {}, count(d.value)))));
+    chartRow(d, el("span", {}, quoted(d.label), d.note && [" ", el("small", {}, d.note)]), meter(d.value, whole, d.tone), el("b", {}, count(d.value)))));
 }
 
 /** @param {Datum[]} data */
@@ -59,7 +59,7 @@ function columnChart(data) {
   const most = Math.max(1, ...data.map(({ value }) => value));
   return el("ul.columns", {}, data.map((d) => {
     const height = d.value && Math.max(2, (110 * d.value) / most);
-    return chartRow(d, el("span", {}, d.label, el("span.unseen", {}, d.note)),
+    return chartRow(d, el("span", {}, d.label, unseen(d.note)),
       svg("svg", { class: d.tone, height, "aria-hidden": "true" }, svg("rect", { width: "100%", height: height + 4, rx: 4 })),
       el("b", {}, count(d.value)));
   }));

@@ -5,6 +5,7 @@ const TAGS = [
   { name: "Title", tag: "title", always: true, read: (f) => [f.title] },
   { name: "Canonical", tag: "canonical", always: true, read: (f) => f.canonicals },
   { name: "Robots", tag: "robots", always: true, read: (f) => [f.robots?.directives?.join(", ")] },
+  { name: "Googlebot", tag: "robots", read: (f) => [f.googlebot?.directives?.join(", ")] },
   { name: "Description", always: true, read: (f) => [f.description] },
   { name: "H1", always: true, read: (f) => f.h1 },
   { name: "Hreflang", read: (f) => f.hreflang?.map(({ lang, url }) => `${lang} ${url}`) },
@@ -112,7 +113,7 @@ async function sourceView(row, data) {
   const source = (await section(`sources-${row.view}`))[row.url];
   const [before, after] = [source.response, source.rendered].map((html) => html.split(/\n|(?=<[^/])/).map((line) => line.trim()).filter(Boolean));
   return [
-    el("p.lead", {}, "Each tag starts a line. ", after.length > 0 && "Lines that the other side lacks are marked. ", source.cut && "A long source is cut short, at the closing …."),
+    el("p.lead", {}, "Each tag starts a line. ", after.length > 0 && "Lines that the other side lacks are marked. ", source.cut && "This source is long, and only its start is here."),
     el("div.sources", {}, sourcePane("Response", before, after.length ? after : before, "del"), after.length > 0 && sourcePane("Render", after, before, "ins")),
   ];
 }

@@ -11,9 +11,9 @@
  *   notRun?: string, causes: number, urls: number}} Check
  * @typedef {{url: string, evidence: string}} Finding
  * @typedef {{id: string, check: number, severity: Severity, summary: string, findings: Part<Finding>,
- *   pages: number, templates: string[], chunk: number}} Cause
+ *   pages: number, templates: string[], referrers?: string[], chunk: number}} Cause
  * @typedef {{findings: Part<Finding>, pages?: Part<string>}} CauseLists
- * @typedef {{id: string, pattern: string, pages: number, example: string, checks: Counts}} Template
+ * @typedef {{id: string, pattern: string, pages: number, example: string, checks: Counts, refers: Counts}} Template
  * @typedef {{name: string, category: string, hosts: string[], pages: number, requests: number,
  *   blocked: number, bytes: number}} Party
  * @typedef {{reason: string, rule: string, count: number, examples: string[]}} Rule
@@ -32,18 +32,19 @@
  * @typedef {{status?: number, error?: string, health?: string, state?: string, blocked?: boolean}} Answer
  * @typedef {Answer & {url: string, state: string, detail?: string, reason?: string, rule?: string,
  *   redirect?: string, canonical?: string, title?: string, mime?: string, external?: boolean, listed?: boolean,
- *   parent?: string, worst?: Severity, checks?: number[], view?: number, indexability?: string, depth?: number,
- *   template?: number, inlinks?: number, words?: number, responseWords?: number, changes?: string[]}} UrlRow
+ *   parent?: string, worst?: Severity, checks?: number[], refers?: number[], view?: number, indexability?: string,
+ *   depth?: number, template?: number, inlinks?: number, words?: number, responseWords?: number,
+ *   changes?: string[]}} UrlRow
  * @typedef {Answer & {from?: string, to?: string, text: string, kind: string, side: string, nofollow?: boolean}} LinkRow
  * @typedef {Answer & {url: string, type: string, bytes?: number, rule?: string}} RequestRow
  * @typedef {{url?: string, line?: number, column?: number}} Place
  */
 /**
  * @typedef {{title?: string, description?: string, canonicals?: string[], robots?: {directives?: string[]},
- *   hreflang?: {lang: string, url: string}[], h1?: string[], json_ld?: string[], lang?: string,
- *   viewport?: string, words?: number, elements?: number}} Facts
- * @typedef {{cause: string, check: number, severity: Severity, evidence: string}} PageFinding
- * @typedef {{findings: PageFinding[], response?: Facts, rendered?: Facts, headerRobots?: string[],
+ *   googlebot?: {directives?: string[]}, hreflang?: {lang: string, url: string}[], h1?: string[], json_ld?: string[],
+ *   lang?: string, viewport?: string, words?: number, elements?: number}} Facts
+ * @typedef {{cause: string, check: number, severity: Severity, evidence: string, refers?: boolean}} PageFinding
+ * @typedef {{findings: Part<PageFinding>, response?: Facts, rendered?: Facts, headerRobots?: string[],
  *   edits?: (Place & {tag: string})[], outcome: string, notes: string, bytes: number, firstByteMs: number,
  *   sides: Counts, links: Part<LinkRow>, inlinks: Part<LinkRow>, requests: Part<RequestRow>,
  *   console: Part<Place & {text: string, uncaught?: boolean}>, hasSource: boolean}} PageData

@@ -106,6 +106,12 @@ function urlLabel(url) {
 const quoted = (text) => el("bdi", {}, text);
 
 /**
+ * Text for screen readers alone.
+ * @param {string} text
+ */
+const unseen = (text) => el("span.unseen", {}, text);
+
+/**
  * A link to the report's view of a URL.
  * @param {string} url
  */
@@ -138,14 +144,14 @@ function statusChip({ status, error, health, state, blocked }) {
   return chip(String(status), status >= 400 ? "bad" : status >= 300 ? "info" : "good");
 }
 
+/** @param {string} word */
+const shellWord = (word) => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
 /**
  * A command as it must be typed into a shell.
  * @param {...string} words
  */
-function command(...words) {
-  const quote = (/** @type {string} */ word) => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return el("code.command", {}, ["renderscope", ...words].map(quote).join(" "));
-}
+const command = (...words) => el("code.command", {}, ["renderscope", ...words].map(shellWord).join(" "));
 
 /**
  * The command that writes a whole table, or its rows about one URL.

@@ -60,12 +60,31 @@ function checkDetails(check, causes) {
 
 /** @param {Cause} cause */
 function causeItem(cause) {
-  const { rows, total } = cause.findings;
+  const { total } = cause.findings;
+  const rows = examples(cause);
+  const referrers = cause.referrers ?? [];
   return el("li", {},
     el("div.cause", {}, el("a", { href: route("cause", { id: cause.id }) }, quoted(short(cause.summary))), reach(cause)),
     el("ul.evidence", {}, rows.map(({ url, evidence }) => el("li", {}, pageLink(url), el("span", {}, quoted(short(evidence))))),
-      total > rows.length && el("li.rest", {}, `and ${plural(total - rows.length, "more URL")}`)));
+      rows.length > 0 && total > rows.length && el("li", {}, `and ${plural(total - rows.length, "more URL")}`)),
+    referrers.length > 0 && el("p.evidence", {}, "Edit ", referrers.map((url, i) => [i > 0 && ", ", pageLink(url)]),
+      cause.pages > referrers.length && ` and ${count(cause.pages - referrers.length)} more`));
 }
+
+/**
+ * A cause's first findings, unless its summary has said all that they would.
+ * @param {Cause} cause
+ */
+function examples({ summary, findings: { rows, total } }) {
+  return total === 1 && summary.includes(rows[0].url) && summary.includes(rows[0].evidence) ? [] : rows;
+}
+
+/**
+ * Names a check as it bears on a page: the page fails it, or else links to, loads or lists a URL that does.
+ * @param {Check} check
+ * @param {boolean} [refers]
+ */
+const checkLabel = ({ title }, refers) => (refers ? `Refers to: ${title}` : title);
 
 /** @param {number} index */
 function oneCheck(index) {
@@ -95,12 +114,15 @@ function findingsByTemplate() {
 
 /** @param {Template} template */
 function templateCard(template) {
-  const found = Object.entries(template.checks).map(([index, pages]) => ({ check: report.checks[Number(index)], pages }))
+  /** @type {(key: string, counts: Counts) => {key: string, check: Check, pages: number}[]} */
+  const list = (key, counts) => Object.entries(counts).map(([index, pages]) => ({ key, check: report.checks[Number(index)], pages }));
+  const found = [...list("check", template.checks), ...list("refers", template.refers)]
     .sort((a, b) => gravity(b.check.severity) - gravity(a.check.severity) || b.pages - a.pages);
   return el("section.chart.card", {}, el("h2.pattern", {}, quoted(template.pattern)),
     el("p.about", {}, el("a", { href: route("urls", { template: template.id }) }, plural(template.pages, "page")), ", such as ", pageLink(template.example)),
-    found.length ? barChart(found.map(({ check, pages }) => ({
-      label: check.title, note: check.severity, value: pages, tone: check.severity, href: route("urls", { template: template.id, check: check.id }),
+    found.length ? barChart(found.map(({ key, check, pages }) => ({
+      label: checkLabel(check, key === "refers"), note: `· ${check.severity}`, value: pages, tone: check.severity,
+      href: route("urls", { template: template.id, [key]: check.id }),
     })), template.pages) : empty("Nothing was found."));
 }
 

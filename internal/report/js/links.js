@@ -9,7 +9,7 @@ async function linksView() {
   const total = sum(report.links);
   return [
     heading("Links", `${count(report.links.rendered)} of ${plural(total, "link")} exist only after rendering, and scripts remove ${count(report.links.response)}.`),
-    partNote({ rows, total }, "links: first those that are broken or redirect, then those on one side only", exportCommand("links")),
+    partNote({ rows, total }, "links: first some to each URL that is broken or redirects, then those on one side only", exportCommand("links")),
     linkTable(rows, ["from", "to", "text", "side", "status"]),
   ];
 }

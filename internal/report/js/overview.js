@@ -40,7 +40,7 @@ function verdict() {
   const found = total
     ? [el("strong", {}, plural(total, "problem")), `, ${urgent ? count(urgent) : "none"} of them critical or high. `]
     : [el("strong", {}, "no problem"), ". "];
-  const scripts = report.rendered > 0 && `JavaScript changes what search engines read on ${count(report.changed)} of ${plural(report.rendered, "rendered page")}.`;
+  const scripts = report.rendered > 0 && `JavaScript changes ${count(report.changed)} of ${plural(report.rendered, "rendered page")}.`;
   return [`A crawl of ${plural(crawled, "URL")} found `, ...found, scripts];
 }
 
@@ -62,11 +62,13 @@ function mendFirst() {
  */
 function firstCause(cause, index) {
   const check = report.checks[cause.check];
+  const [example] = examples(cause);
   return el("li", {}, el("span.rank", { "aria-hidden": "true" }, index + 1),
     el("div.what", {},
       el("h3", {}, el("a", { href: route("cause", { id: cause.id }) }, check.title), badge(cause.severity)),
       el("p.summary", {}, quoted(short(cause.summary)), check.causes > 1 &&
-        [" ", el("a.others", { href: route("findings", { check: check.id }) }, `and ${count(check.causes - 1)} more of this kind`)])),
+        [" ", el("a.others", { href: route("findings", { check: check.id }) }, `and ${count(check.causes - 1)} more of this kind`)]),
+      example && el("p.evidence", {}, cause.findings.total > 1 && "Such as ", pageLink(example.url), " · ", quoted(short(example.evidence)))),
     reach(cause), advice(check));
 }
 
@@ -135,7 +137,7 @@ function partiesCard() {
   const { rows, total } = report.parties;
   const data = rows.slice(0, 8).map((party) => ({
     label: party.name, value: party.pages, href: route("parties", { q: party.name }),
-    tone: party.blocked === party.requests ? "plain" : "accent", note: party.blocked === party.requests ? "blocked" : size(pageWeight(party)),
+    tone: party.blocked === party.requests ? "plain" : "accent", note: party.blocked === party.requests ? "· blocked" : `· ${size(pageWeight(party))}`,
   }));
   return chartCard("Third parties", `Pages that call each one${total > data.length ? `: the first ${data.length} of ${count(total)}` : ""}. Grey ones were blocked during the crawl.`,
     data.length ? barChart(data, report.rendered) : empty(noParties()));

@@ -40,7 +40,7 @@ function pageFigures(row, data) {
     ["In a sitemap", report.sitemaps.total > 0 && !row.external && (row.listed ? "Yes" : "No")],
     ["Found on", row.parent && pageLink(row.parent)],
     ["Type", row.mime !== "text/html" && row.mime],
-    ["Response", data?.bytes > 0 && `${size(data.bytes)}, first byte in ${count(data.firstByteMs)} ms`],
+    ["Response", data?.bytes > 0 && `${size(data.bytes)}, first byte in ${data.firstByteMs ? count(data.firstByteMs) : "under 1"} ms`],
     ["Rendering", data && [data.outcome === "settled" ? "" : data.outcome, ...data.notes.split(" ")].filter(Boolean).join(", ")],
   ]);
 }
@@ -51,16 +51,16 @@ function pageFigures(row, data) {
  */
 function briefPage(row) {
   const crawled = row.state === "crawled";
-  const checks = (row.checks ?? []).map((index) => report.checks[index]);
+  const checks = [...row.checks ?? [], ...row.refers ?? []].map((index) => ({ check: report.checks[index], refers: !row.checks?.includes(index) }));
   return [
-    crawled && el("p.notice.part", {}, `This report holds the full view of ${count(report.views)} of ${plural(report.states.crawled, "page")}. For this one's findings, run `,
-      exportCommand("findings", row.url), " and likewise with links, requests or console as the table."),
+    crawled && el("p.notice.part", {}, `This report holds the full view of ${count(report.views)} of ${plural(report.states.crawled, "page")}. `,
+      "For this one's findings (or its links, requests or console), run ", exportCommand("findings", row.url)),
     crawled && row.words > 0 && figures([
-      ["Words in the response", count(row.responseWords)], ["Words in the end", count(row.words)], ["Inlinks", count(row.inlinks)],
+      ["Words in the response", count(row.responseWords)], ["Words on the final page", count(row.words)], ["Inlinks", count(row.inlinks)],
       ["Changed by scripts", row.changes?.join(", ")], ["Canonical", row.canonical && quoted(row.canonical)],
     ]),
-    checks.length > 0 && block("Findings", null, el("ul.found-list.card", {}, checks.map((check) =>
-      el("li", {}, badge(check.severity), el("a", { href: route("findings", { check: check.id }) }, check.title))))),
+    checks.length > 0 && block("Findings", null, el("ul.found-list.card", {}, checks.map(({ check, refers }) =>
+      el("li", {}, badge(check.severity), el("a", { href: route("findings", { check: check.id }) }, checkLabel(check, refers)))))),
     el("p.more", {}, el("a.button", { href: route("links", { q: row.url }) }, "Search the links for this URL", icon("chevron"))),
   ];
 }
@@ -72,10 +72,12 @@ function briefPage(row) {
  */
 function pageTabs(row, data) {
   const { url } = row;
-  const note = (/** @type {Part<unknown>} */ part, /** @type {string} */ name) => partNote(part, name, exportCommand(name, url));
+  // A finding on something that the page refers to is exported under that URL, which a match on the page would miss.
+  /** @type {(part: Part<unknown>, name: string) => Child} */
+  const note = (part, name) => partNote(part, name, exportCommand(name, name === "findings" ? undefined : url));
   return [
     data.response && { tab: "compare", text: "Response and render", draw: () => comparison(row, data) },
-    { tab: "findings", text: "Findings", total: data.findings.length, draw: () => pageFindings(data.findings) },
+    { tab: "findings", text: "Findings", total: data.findings.total, draw: () => [note(data.findings, "findings"), pageFindings(data.findings.rows)] },
     { tab: "inlinks", text: "Links in", total: data.inlinks.total, draw: () => [note(data.inlinks, "links"), linkTable(data.inlinks.rows, ["from", "text", "side"])] },
     data.links.total > 0 && { tab: "links", text: "Links out", total: data.links.total, draw: () => [note(data.links, "links"), linkTable(data.links.rows, ["to", "text", "side", "status"])] },
     data.outcome && { tab: "requests", text: "Requests", total: data.requests.total, draw: () => [note(data.requests, "requests"), requestTable(data.requests.rows)] },
@@ -88,8 +90,9 @@ function pageTabs(row, data) {
 function pageFindings(findings) {
   if (!findings.length) return el("div.card", {}, empty("No check found anything on this URL."));
   const listed = new Set(report.causes.rows.map(({ id }) => id));
-  return el("ul.found-list.card", {}, findings.map(({ cause, check, severity, evidence }) => el("li", {}, badge(severity), el("div", {},
-    el("a", { href: listed.has(cause) ? route("cause", { id: cause }) : route("findings", { check: report.checks[check].id }) }, report.checks[check].title),
+  return el("ul.found-list.card", {}, findings.map(({ cause, check, severity, evidence, refers }) => el("li", {}, badge(severity), el("div", {},
+    el("a", { href: listed.has(cause) ? route("cause", { id: cause }) : route("findings", { check: report.checks[check].id }) },
+      checkLabel(report.checks[check], refers)),
     el("p", {}, quoted(short(evidence)))))));
 }
 

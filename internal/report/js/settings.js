@@ -5,14 +5,14 @@ function settingsView() {
   const given = report.settings.filter(({ rows }) => rows[0].source);
   const defaults = report.settings.filter(({ rows }) => !rows[0].source);
   return [
-    heading("Settings", "How this crawl was made. Passwords, cookies and headers are never recorded."),
+    heading("Settings", "How this crawl was made. The passwords, cookies and headers that it was given are not recorded."),
     figures([
       ["Began", moment(report.started)], [report.finished ? "Finished" : "Last ran", moment(report.updated)],
       ["Crawl file", report.file], ["renderscope", report.version], ["Chrome", report.chrome || "not used"],
     ]),
     !report.settings.length && el("div.card", {}, empty("The crawl file holds no settings that can be read.")),
     given.length > 0 && block("Chosen for this crawl", null, el("dl.settings.card", {}, given.map(settingRow))),
-    report.sitemaps.total > 0 && block("Sitemaps read", null, partNote(report.sitemaps, "sitemaps", exportCommand("sitemaps")), table({
+    report.sitemaps.total > 0 && block("Sitemaps read", null, partNote(report.sitemaps, "sitemaps", el("code.command", {}, `sqlite3 ${shellWord(report.file)} 'SELECT * FROM sitemaps'`)), table({
       noun: "sitemaps", rows: report.sitemaps.rows, text: (s) => s.url,
       columns: [
         { key: "url", label: "Sitemap", kind: "main", value: (s) => s.url, cell: (s) => [el("span.url", {}, urlLabel(s.url)), s.problem && el("small", {}, s.problem)] },
@@ -28,6 +28,6 @@ function settingsView() {
 function settingRow({ rows, total }) {
   return el("div", {}, el("dt.url", {}, rows[0].key), el("dd", {},
     rows.map((entry) => el("p", {}, entry.text ? quoted(entry.text) : el("span.none", {}, "not set"),
-      entry.with !== undefined && [" → ", quoted(entry.with)], entry.source && [" ", el("small", {}, entry.source)])),
+      entry.with !== undefined && [" → ", quoted(entry.with)], entry.source && [" ", el("small", {}, `(${entry.source})`)])),
     total > rows.length && el("p", {}, el("small", {}, `and ${count(total - rows.length)} more, which the crawl file holds`))));
 }

@@ -7,7 +7,7 @@ function skippedView() {
   /** @type {(rule: Rule) => string} */
   const text = (rule) => `${rule.reason} ${rule.rule} ${rule.examples.join(" ")}`;
   /** @type {(link: (url: string) => Node) => Column<Rule>} */
-  const examples = (link) => ({
+  const such = (link) => ({
     key: "examples", label: "Such as", kind: "text", value: (r) => r.examples[0], cell: (r) => el("ul", {}, r.examples.map((url) => el("li", {}, link(url)))),
   });
   return [
@@ -17,7 +17,7 @@ function skippedView() {
       columns: [
         { key: "rule", label: "Rule", kind: "main", value: name, cell: (r) => el("a", { href: route("urls", { state: "skipped", rule: name(r) }) }, quoted(name(r))) },
         { key: "reason", label: "Reason", value: (r) => r.reason, cell: (r) => chip(r.reason) },
-        examples(pageLink),
+        such(pageLink),
         { key: "count", label: "URLs", kind: "number", value: (r) => r.count },
       ],
     }) : el("div.card", {}, empty("No URL was skipped."))),
@@ -25,7 +25,7 @@ function skippedView() {
       noun: "blocking rules", prefix: "block-", rows: blocks.rows, text,
       columns: [
         { key: "rule", label: "Rule", kind: "main", value: name },
-        examples((url) => el("span.url", {}, urlLabel(url))),
+        such((url) => el("span.url", {}, urlLabel(url))),
         { key: "count", label: "Requests", kind: "number", value: (r) => r.count },
       ],
     }) : el("div.card", {}, empty("No request was blocked."))),

@@ -20,7 +20,7 @@
  * @property {T[]} rows
  * @property {Column<T>[]} columns
  * @property {(row: T) => string} [text] What a search looks through. Without it there is no search.
- * @property {Filter<NoInfer<T>>[]} [filters]
+ * @property {Filter<T>[]} [filters]
  * @property {string} [prefix] Tells apart the keys of two tables in one view.
  */
 
@@ -78,10 +78,9 @@ function table(spec) {
     const from = (page() - 1) * PAGE_ROWS;
     const rows = matching.slice(from, from + PAGE_ROWS);
     body.replaceChildren(...rows.map((row) => tableRow(row, spec.columns)));
-    const narrowed = matching.length < spec.rows.length ? ` that match, out of ${count(spec.rows.length)}` : "";
-    status.textContent = rows.length
-      ? `${count(from + 1)}–${count(from + rows.length)} of ${count(matching.length)} ${spec.noun}${narrowed}`
-      : `No ${spec.noun}${spec.rows.length ? " match" : ""}.`;
+    const range = lastPage() > 1 ? `${count(from + 1)}–${count(from + rows.length)} of ` : "";
+    const narrowed = matching.length < spec.rows.length ? `, narrowed from ${count(spec.rows.length)}` : "";
+    status.textContent = range + plural(matching.length, spec.noun.replace(/ies$/, "y").replace(/s$/, ""), spec.noun) + narrowed;
     // A disabled button would drop the focus.
     previous.setAttribute("aria-disabled", String(page() === 1));
     next.setAttribute("aria-disabled", String(page() === lastPage()));

@@ -102,10 +102,11 @@ function treeItem({ name, path, children, row, urls, urgent }) {
     el("span.name", {}, el("span.fold", {}, children && icon("chevron")),
       row ? el("a.url", { href: route("page", { url: row.url }), tabindex: -1 }, label) : el("span.url", {}, label),
       row?.title && el("small", {}, quoted(row.title))),
-    el("span", {}, row && statusChip(row)), el("span", {}, children && count(urls)),
-    el("span.urgent", {}, urgent > 0 && [meter(urgent, urls, "high"), count(urgent)]));
-  const spoken = [label, row && (row.status ?? row.state), children && plural(urls, "URL"), urgent && `${count(urgent)} with critical or high findings`];
-  const item = el("li", { role: "treeitem", tabindex: -1, "aria-label": spoken.filter(Boolean).join(", ") }, twig);
+    el("span", {}, row && statusChip(row)),
+    el("span", {}, children && [count(urls), unseen(" URLs")]),
+    children ? el("span.urgent", {}, urgent > 0 && [meter(urgent, urls, "high"), count(urgent), unseen(" with critical or high findings")])
+      : el("span", {}, urgent > 0 && el(`span.swatch.${row.worst}`, { title: capital(row.worst) }, unseen(`${row.worst} finding`))));
+  const item = el("li", { role: "treeitem", tabindex: -1 }, twig);
   if (!children) return item;
   const unfold = (/** @type {boolean} */ open) => {
     item.setAttribute("aria-expanded", String(open));

@@ -19,26 +19,25 @@ function statusFilter() {
 
 /** @param {UrlRow} row */
 const findingsMark = ({ worst, checks }) => worst && el(`span.found.${worst}`, { title: `The worst is ${worst}` },
-  el("span.swatch"), checks.length, el("span.unseen", {}, ` failed checks, the worst ${worst}`));
+  el("span.swatch"), checks.length, unseen(` failed checks, the worst ${worst}`));
 
 async function urlsView() {
   const rows = await urlRows();
+  /** @type {Column<UrlRow>[]} */
+  const columns = [
+    { key: "url", label: "URL", kind: "main", value: (u) => u.url, cell: (u) => [pageLink(u.url), urlSubtitle(u)] },
+    { key: "status", label: "Status", value: (u) => u.status, cell: statusChip },
+    { key: "index", label: "Indexability", value: indexabilityOf },
+    { key: "changed", label: "Changed by scripts", kind: "text", value: (u) => u.changes && -u.changes.length, cell: changeChips },
+    { key: "depth", label: "Depth", kind: "number", value: (u) => (u.depth >= 0 ? u.depth : undefined) },
+    { key: "inlinks", label: "Inlinks", kind: "number", value: (u) => u.inlinks },
+    { key: "words", label: "Words", kind: "number", value: (u) => u.words || undefined },
+    { key: "findings", label: "Findings", kind: "number", value: (u) => u.worst && gravity(u.worst) * 1000 + u.checks.length, cell: findingsMark },
+  ];
   return [
     heading("URLs", "Every URL that the crawl found. Open one to see what JavaScript did to it."),
     urlsNote(rows),
-    table({
-      noun: "URLs", rows, filters: urlFilters(), text: (u) => `${searchable(u.url)} ${u.title ?? ""} ${u.rule ?? ""}`,
-      columns: [
-        { key: "url", label: "URL", kind: "main", value: (u) => u.url, cell: (u) => [pageLink(u.url), urlSubtitle(u)] },
-        { key: "status", label: "Status", value: (u) => u.status, cell: statusChip },
-        { key: "index", label: "Indexability", value: indexabilityOf },
-        { key: "changed", label: "Changed by scripts", kind: "text", value: (u) => u.changes && -u.changes.length, cell: changeChips },
-        { key: "depth", label: "Depth", kind: "number", value: (u) => (u.depth >= 0 ? u.depth : undefined) },
-        { key: "inlinks", label: "Inlinks", kind: "number", value: (u) => u.inlinks },
-        { key: "words", label: "Words", kind: "number", value: (u) => u.words || undefined },
-        { key: "findings", label: "Findings", kind: "number", value: (u) => u.worst && gravity(u.worst) * 1000 + u.checks.length, cell: findingsMark },
-      ],
-    }),
+    table({ noun: "URLs", rows, columns, filters: urlFilters(), text: (u) => `${searchable(u.url)} ${u.title ?? ""} ${u.rule ?? ""}` }),
   ];
 }
 
@@ -87,6 +86,16 @@ function urlFilters() {
       test: (u, id) => report.templates.rows[u.template]?.id === id,
     },
   ];
-  if (currentRoute().query.has("rule")) filters.push({ key: "rule", label: "Any rule", options: [], test: (u, rule) => (u.rule || u.reason) === rule });
-  return filters;
+  /**
+   * These are offered only when a link from another view has set them.
+   * @type {Filter<UrlRow>[]}
+   */
+  const linked = [
+    { key: "rule", label: "Any rule", options: [], test: (u, rule) => (u.rule || u.reason) === rule },
+    {
+      key: "refers", label: "Refers to anything", options: report.checks.filter(({ causes }) => causes).map((check) => [check.id, checkLabel(check, true)]),
+      test: (u, id) => Boolean(u.refers?.some((index) => report.checks[index].id === id)),
+    },
+  ];
+  return [...filters, ...linked.filter(({ key }) => currentRoute().query.has(key))];
 }
