@@ -20,7 +20,7 @@ type findings struct {
 
 // A pageFault is mended on the page that has it.
 type pageFault struct {
-	fault
+	*fault
 	page *node
 }
 
@@ -32,7 +32,14 @@ type urlFault struct {
 	pages  []*node
 }
 
-func (f *findings) onPage(n *node, found fault) { f.onPages = append(f.onPages, pageFault{found, n}) }
+// onPage shares the fault with the page before where it can, as a template repeats one many times.
+func (f *findings) onPage(n *node, found fault) {
+	if last := len(f.onPages) - 1; last >= 0 && *f.onPages[last].fault == found {
+		f.onPages = append(f.onPages, pageFault{f.onPages[last].fault, n})
+		return
+	}
+	f.onPages = append(f.onPages, pageFault{new(found), n})
+}
 
 // at records a fault with a cause, which is the URL itself unless the fault names one.
 func (f *findings) at(url string, pages []*node, found fault) {
@@ -110,6 +117,7 @@ func sharedElements(faults []pageFault) map[string]bool {
 
 // blame gives a page's fault a cause, if it has none.
 func (s *site) blame(p pageFault, shared map[string]bool) fault {
+	p.fault = new(*p.fault)
 	switch {
 	case p.cause != "":
 	case shared[p.element]:
@@ -123,7 +131,7 @@ func (s *site) blame(p pageFault, shared map[string]bool) fault {
 			p.cause, p.summary = p.cause+" "+stableFile(p.script), p.summary+", by "+p.script
 		}
 	}
-	return p.fault
+	return *p.fault
 }
 
 func (d *draft) finish(s *site, check Check, key string) Cause {
@@ -132,7 +140,7 @@ func (d *draft) finish(s *site, check Check, key string) Cause {
 		Check: check, Severity: check.Severity, Summary: d.summary,
 	}
 	slices.SortStableFunc(d.findings, func(a, b Finding) int { return strings.Compare(a.URL, b.URL) })
-	c.Findings = slices.CompactFunc(d.findings, func(a, b Finding) bool { return a.URL == b.URL })
+	c.Findings = slices.Clone(slices.CompactFunc(d.findings, func(a, b Finding) bool { return a.URL == b.URL }))
 
 	var indexes []int32
 	s.stamp++
