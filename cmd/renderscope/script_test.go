@@ -41,6 +41,7 @@ func TestMain(m *testing.M) {
 //	endless HOST/PATH            answer with a page that links to a folder below itself
 //	pdf FILE TEXT URL            write a PDF with a text and a link
 //	resave FILE utf-8|utf-16     give a file CRLF line ends, a byte-order mark and the encoding
+//	unzip FILE NAME              print one member of a zip file, such as a sheet of a workbook
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -59,6 +60,7 @@ func TestScripts(t *testing.T) {
 			"endless":    withFixture(1, (*fixture).endless),
 			"pdf":        withFixture(3, (*fixture).pdf),
 			"resave":     withFixture(2, (*fixture).resave),
+			"unzip":      withFixture(2, (*fixture).unzip),
 		},
 	})
 }
