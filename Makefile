@@ -9,6 +9,7 @@
 # make dist    build the release archives for six systems into dist/; VERSION=v1.2.3 names them
 # make bench-audit  time audit and report on 10,000 and 100,000 pages, and the report in Chrome
 # make bench-scale   crawl generated sites of 100,000 and 1,000,000 pages without Chrome
+# make bench-speed   hold the speed command against Lighthouse and planted faults
 # make docs    write the generated reference of the commands
 
 LINT_VERSION := 2.15.0
@@ -16,7 +17,7 @@ LINT := bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
 LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
-.PHONY: build demo test stress lint bench bench-update bench-scale bench-audit bench-auto dist docs chrome clean
+.PHONY: build demo test stress lint bench bench-speed bench-update bench-scale bench-audit bench-auto dist docs chrome clean
 
 build:
 	CGO_ENABLED=0 go build $(LDFLAGS) -o bin/renderscope ./cmd/renderscope
@@ -61,6 +62,9 @@ bench-audit: chrome build
 
 bench-scale: build
 	go run ./internal/bench/scale -binary bin/renderscope $(ARGS)
+
+bench-speed: chrome build
+	internal/bench/speed/run --binary bin/renderscope $(ARGS)
 
 docs:
 	go test ./cmd/renderscope -run TestCommandReference -update

@@ -52,7 +52,8 @@ exit status is one of:
 		return usagef("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExplainCommand(), newExportCommand(), newSearchCommand(),
-		newAuditCommand(), newReportCommand(), newDiffCommand(), newRescopeCommand(), newInitCommand(), newCompletionCommand())
+		newAuditCommand(), newReportCommand(), newDiffCommand(), newSpeedCommand(), newTuneCommand(),
+		newRescopeCommand(), newInitCommand(), newCompletionCommand())
 	return root
 }
 

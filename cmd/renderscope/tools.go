@@ -123,7 +123,11 @@ func launch(ctx context.Context, s *config.Settings, client *fetch.Client) (*ren
 	if err != nil {
 		return nil, usage(err)
 	}
-	return render.Launch(ctx, render.Options{
+	return render.Launch(ctx, renderOptions(s, client, policy))
+}
+
+func renderOptions(s *config.Settings, client *fetch.Client, policy *block.Policy) render.Options {
+	return render.Options{
 		Chrome:    s.Render.Chrome,
 		NoSandbox: !s.Render.Sandbox,
 		Device:    render.Device(s.Render.Device),
@@ -137,7 +141,7 @@ func launch(ctx context.Context, s *config.Settings, client *fetch.Client) (*ren
 		Block:     policy,
 		Dial:      client.Dial,
 		Headers:   client.Headers,
-	})
+	}
 }
 
 // concurrency is how many visits keep the tools busy. It is more than the tabs, so that a tab that

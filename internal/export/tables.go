@@ -4,7 +4,7 @@ import "github.com/renderscope/renderscope/internal/store"
 
 // Tables returns every table.
 func Tables() []Table {
-	return []Table{urls(), links(), requests(), findings(), redirects(), console()}
+	return []Table{urls(), links(), requests(), findings(), speed(), redirects(), console()}
 }
 
 func urls() Table {

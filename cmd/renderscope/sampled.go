@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/block"
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/frontier"
+	"github.com/renderscope/renderscope/internal/page"
+	"github.com/renderscope/renderscope/internal/pick"
+	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/terminal"
+	"github.com/renderscope/renderscope/internal/tune"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/render"
+)
+
+// A sampledSite is a site to visit again: how to reach it, and the pages that stand for it.
+type sampledSite struct {
+	settings *config.Settings
+	client   *fetch.Client
+	pick.Choice
+}
+
+// sampleCrawl applies the command's settings over the stored ones, and chooses pages as pick.Choose
+// does. The caller must close the client.
+func sampleCrawl(ctx context.Context, cmd *cobra.Command, path string, file *store.Reader, perTemplate, limit int) (*sampledSite, error) {
+	meta, err := file.Meta(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := loadSettings(cmd, config.Sources{Stored: meta.Settings})
+	if err != nil {
+		return nil, err
+	}
+	result, err := audit.Run(ctx, file, audit.Options{})
+	if err != nil {
+		return nil, err
+	}
+	choice := pick.Choose(result, perTemplate, limit)
+	if len(choice.Pages) == 0 {
+		return nil, fmt.Errorf("%s holds no HTML page with status 200; see what it does hold with:\n  %s", path, terminal.Command("export", path, "urls"))
+	}
+	site, err := reachSite(settings, choice)
+	if err != nil {
+		return nil, err
+	}
+	for _, url := range meta.Adopted {
+		err = errors.Join(err, site.client.Adopt(url))
+	}
+	return site, err
+}
+
+func reachSite(settings *config.Settings, choice pick.Choice) (*sampledSite, error) {
+	options, err := fetchOptions(settings)
+	if err != nil {
+		return nil, usage(err)
+	}
+	client, err := fetch.New(options)
+	return &sampledSite{settings: settings, client: client, Choice: choice}, usage(err)
+}
+
+// describe is such as "6 pages of 3 templates".
+func (s *sampledSite) describe() string {
+	text := terminal.Plural(len(s.Pages), "page")
+	if s.Templates > 0 {
+		text += " of " + terminal.Plural(s.Templates, "template")
+	}
+	if s.Omitted > 0 {
+		text += fmt.Sprintf(" (the %d smallest get none; raise --pages)", s.Omitted)
+	}
+	return text
+}
+
+// tuner renders the site's pages as a crawl does, under whatever rules it is given.
+func (s *sampledSite) tuner(notice func(string)) (*tune.Tuner, error) {
+	rules, err := page.NewRules(s.settings.PageOptions())
+	open := func(ctx context.Context, policy *block.Policy) (visit.Visitor, func() error, error) {
+		browser, err := render.Launch(ctx, renderOptions(s.settings, s.client, policy))
+		if err != nil {
+			return nil, nil, err
+		}
+		s.client.SetUserAgent(browser.UserAgent())
+		return visit.NewLocal(s.client, browser, rules), browser.Close, nil
+	}
+	return &tune.Tuner{Open: open, Gap: frontier.Interval(s.settings.Network.Intensity), Notice: notice}, usage(err)
+}
+
+// refuseFlags hides flags that come with a group but mean nothing to a command, and makes them an error.
+func refuseFlags(cmd *cobra.Command, why string, names ...string) {
+	for _, name := range names {
+		cmd.Flag(name).Hidden = true
+	}
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		for _, name := range names {
+			if cmd.Flag(name).Changed {
+				return usagef("--%s does not apply, as %s; leave it out", name, why)
+			}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,1 @@
+document.getElementById("slot").style.cssText = "height: 250px; background: #fc6";

@@ -1,0 +1,1 @@
+work(Number(new URL(document.currentScript.src).searchParams.get("work")));
