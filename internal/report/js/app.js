@@ -87,7 +87,7 @@ function partialNotice() {
 /** @param {unknown} error */
 function failure(error) {
   return heading("This report cannot be shown",
-    `The file may be incomplete, or the browser older than 2023. Get a new copy, or try a current browser. (${error})`);
+    `The file may be incomplete, or the browser older than 2024. Get a new copy, or try a current browser. (${error})`);
 }
 
 /** Counts navigations, so that a slow view does not replace a later one. */

@@ -34,7 +34,7 @@ function linkTable(rows, keys) {
   const side = { key: "side", label: "Either side", options: SIDES.map(([key, label]) => [key, label]), test: (l, key) => l.side === key };
   return table({
     noun: "links", rows, columns: columns.filter(({ key }) => keys.includes(key)),
-    text: (l) => `${searchable(l.from)} ${searchable(l.to)} ${l.text}`,
+    text: (/** @type {LinkRow} */ l) => `${searchable(l.from)} ${searchable(l.to)} ${l.text}`,
     filters: keys.includes("status") ? [side, statusFilter()] : [side],
   });
 }
