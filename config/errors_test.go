@@ -20,7 +20,7 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		{yamlFile("exclude: [/a/]"), "s.yaml:1", "did you mean scope.exclude?"},
 		{yamlFile("scpoe:\n  exclude: [/a/]"), "s.yaml:1", "did you mean scope?"},
 		{yamlFile("limits:\n  max-pages: 1"), "s.yaml:2", "did you mean limits.pages?"},
-		{yamlFile("render:\n  remote: ws://x"), "s.yaml:2", "here you can write mode, device"},
+		{yamlFile("render:\n  browser: ws://x"), "s.yaml:2", "here you can write mode, device"},
 		{yamlFile("render:\n  mode: sometimes"), "s.yaml:2", "must be always, auto or never"},
 		{yamlFile("render: never"), "s.yaml:1", "such as render.mode"},
 		{yamlFile("render:\n  timeout: 30"), "s.yaml:2", "write 30s"},

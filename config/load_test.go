@@ -57,7 +57,7 @@ func TestEveryFieldHasOneRow(t *testing.T) {
 		if d.list != nil {
 			d.list.put([]item{{Text: "x"}})
 		} else {
-			for _, text := range []string{d.def, "1", "a:1"} {
+			for _, text := range []string{d.def, "1", "a:1", "ws://a"} {
 				if d.value.set(text) == nil && !reflect.ValueOf(*s).IsZero() {
 					break
 				}
@@ -251,7 +251,7 @@ func TestPathsAreRelativeToTheSettingsFile(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	for text, g := range map[string]given{
 		"did you mean RENDERSCOPE_RENDER_TIMEOUT?": {env: []string{"RENDERSCOPE_TIMEOUT=1s", "RENDERSCOPE_TEST_DATABASE=x"}},
-		"there is no setting render.remote":        {env: []string{"RENDERSCOPE_RENDER_REMOTE=x"}},
+		"there is no setting render.engine":        {env: []string{"RENDERSCOPE_RENDER_ENGINE=x"}},
 		"u.txt holds no URLs":                      {args: []string{"--url-list=u.txt"}, files: map[string]string{"u.txt": "URL\n"}},
 		"render.wait_for does nothing":             command("--render=never", "--wait-for=main"),
 		"only taken from a start URL":              command("--seed=https://a:b@x.test/"),

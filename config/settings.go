@@ -139,6 +139,8 @@ type Render struct {
 	Tabs    int
 	WaitFor string
 	Chrome  string
+	// Remote is the address of a running Chrome, or empty. It may hold a token: never print it.
+	Remote  string
 	Sandbox bool
 }
 

@@ -23,7 +23,7 @@ type storedSettings struct {
 func (s *Settings) Stored() []byte {
 	out := storedSettings{Version: storedVersion, Values: map[string]item{}, Lists: map[string][]item{}}
 	for _, d := range s.table() {
-		if s.usesSecret(d) {
+		if s.usesSecret(d) && !d.local {
 			out.Secrets = append(out.Secrets, d.key)
 		}
 		switch {

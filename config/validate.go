@@ -128,6 +128,7 @@ func (l *loader) validate() {
 			l.fail(s.sources["network.cookies_file"], "cannot read %s for network.cookies_file: %v", path, cause(err))
 		}
 	}
+	l.reviewRemote()
 	if s.Render.Mode == "never" && s.Render.WaitFor != "" {
 		l.warn(s.sources["render.wait_for"], "render.wait_for does nothing while render.mode is never")
 	}
