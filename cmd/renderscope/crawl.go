@@ -20,6 +20,7 @@ import (
 type crawlCommand struct {
 	output                       string
 	resume, update, fresh, quiet bool
+	queue                        queueFlags
 }
 
 func newCrawlCommand() *cobra.Command {
@@ -49,6 +50,7 @@ names the command that lists them.`,
   renderscope crawl example.com --include '/blog/*' --max-pages 500
   renderscope crawl -c site.yaml -o monday.crawl --intensity 4 --no-images
   renderscope crawl example.com --connect-to 'example.com=127.0.0.1:8443'
+  renderscope crawl example.com --queue nats://queue.internal:4222
   renderscope crawl --resume -o example.com.crawl
   renderscope crawl --update -o example.com.crawl`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -62,10 +64,14 @@ names the command that lists them.`,
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "show no progress and no notices")
 	completeWith(cmd, "output", cobra.ShellCompDirectiveFilterFileExt, "crawl")
 	addSettingsFlags(cmd)
+	c.queue.addToCrawl(cmd)
 	return cmd
 }
 
 func (c *crawlCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.queue.resolve(cmd); err != nil {
+		return err
+	}
 	open := c.create
 	switch {
 	case c.resume && c.fresh:
@@ -105,7 +111,7 @@ func (c *crawlCommand) run(cmd *cobra.Command, args []string) error {
 	if outcome == nil {
 		return nil
 	}
-	return exitError{fmt.Errorf("interrupted; go on with:\n  %s", resumeCommand(file)), exitInterrupted}
+	return exitError{fmt.Errorf("interrupted; go on with:\n  %s", resumeCommand(file, c.queue.resumeFlags(cmd))), exitInterrupted}
 }
 
 // mode is the flag that says what to do with an existing file.
@@ -123,14 +129,14 @@ func interrupted(err error) bool {
 	return errors.Is(err, crawl.ErrInterrupted) || errors.Is(err, context.Canceled)
 }
 
-func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan struct{}, progress *terminal.Progress) (crawl.Summary, error) {
+func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan struct{}, progress *terminal.Progress) (summary crawl.Summary, err error) {
 	options, err := crawlOptions(file.settings)
 	if err != nil {
 		return crawl.Summary{}, err
 	}
 	open := openTools
-	if c.update {
-		open = prepareTools // There may be no page to render.
+	if c.update || c.queue.used() {
+		open = prepareTools // There may be no page to render here.
 	}
 	tools, err := open(ctx, file.settings)
 	if err != nil {
@@ -156,10 +162,17 @@ func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan s
 			progress.Update(terminal.Counts{Done: p.Done, Queued: p.Queued, Errors: p.Errors, Unchecked: p.Unchecked})
 		}
 	}
+	if c.queue.used() {
+		end, queueErr := c.queue.delegate(ctx, file, &options, progress.Screen)
+		if queueErr != nil {
+			return summary, queueErr
+		}
+		defer func() { err = end(err) }()
+	}
 	if !c.update {
 		return crawl.Run(ctx, options)
 	}
-	summary, err := crawl.Update(ctx, options, updateChange(file.changes))
+	summary, err = crawl.Update(ctx, options, updateChange(file.changes))
 	if err != nil {
 		return summary, err
 	}
@@ -226,9 +239,9 @@ func (c *crawlCommand) showSummary(cmd *cobra.Command, path string, checks audit
 	return nil
 }
 
-// resumeCommand repeats --chrome, the one flag that is neither stored nor secret.
-func resumeCommand(file *crawlFile) string {
-	args := []string{"crawl", "--resume", "-o", file.Path()}
+// resumeCommand repeats the flags that are neither stored nor secret: --chrome and the queue's.
+func resumeCommand(file *crawlFile, queue []string) string {
+	args := append([]string{"crawl", "--resume", "-o", file.Path()}, queue...)
 	if file.settings.Source("render.chrome") == "--chrome" {
 		args = append(args, "--chrome", file.settings.Render.Chrome)
 	}

@@ -1,0 +1,221 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/renderscope/renderscope/config"
+	"github.com/renderscope/renderscope/internal/crawl"
+	"github.com/renderscope/renderscope/internal/remote"
+	"github.com/renderscope/renderscope/internal/terminal"
+	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/internal/weburl"
+)
+
+const (
+	queueGroup config.Group = "Queue"
+	// maxRemoteVisits bounds the open visits of one coordinator, whatever its workers offer.
+	maxRemoteVisits = 2048
+)
+
+// queueFlags say how to reach NATS. They are no settings, so that they can never reach a crawl file.
+type queueFlags struct {
+	server remote.Server
+	wait   time.Duration
+}
+
+type queueFlag struct {
+	name, usage string
+	value       *string
+}
+
+func (q *queueFlags) list() []queueFlag {
+	s := &q.server
+	return []queueFlag{
+		{"queue", "the NATS server at this `URL`, such as nats://HOST:4222", &s.URL},
+		{"queue-user", "log in to NATS with this `NAME`", &s.User},
+		{"queue-password", "the `PASSWORD` of that user", &s.Password},
+		{"queue-token", "log in to NATS with this `TOKEN`", &s.Token},
+		{"queue-creds", "log in to NATS with this credentials `FILE`", &s.Creds},
+		{"queue-ca", "trust the authorities in this PEM `FILE`, and require TLS", &s.CA},
+		{"queue-cert", "show NATS the client certificate in this PEM `FILE`", &s.Cert},
+		{"queue-key", "the PEM `FILE` with that certificate's key", &s.Key},
+	}
+}
+
+func (q *queueFlags) add(cmd *cobra.Command) {
+	for _, f := range q.list() {
+		cmd.Flags().StringVar(f.value, f.name, "", f.usage)
+		cmd.Flags().Lookup(f.name).Annotations = map[string][]string{config.GroupAnnotation: {string(queueGroup)}}
+	}
+}
+
+// addToCrawl is add, with the flags that only a coordinator has.
+func (q *queueFlags) addToCrawl(cmd *cobra.Command) {
+	q.add(cmd)
+	flags := cmd.Flags()
+	flags.Lookup("queue").Usage = "leave the visits to the workers on the NATS server at this `URL`"
+	flags.DurationVar(&q.wait, "queue-wait", 10*time.Minute, "give up after this `DURATION` without a worker; 0 waits for ever")
+	flags.Lookup("queue-wait").Annotations = flags.Lookup("queue").Annotations
+}
+
+// resolve fills the flags that were not given from their variables, and checks them.
+func (q *queueFlags) resolve(cmd *cobra.Command) (err error) {
+	var given string
+	for _, f := range q.list() {
+		if !cmd.Flags().Changed(f.name) {
+			*f.value = strings.TrimRight(os.Getenv("RENDERSCOPE_"+strings.ToUpper(strings.ReplaceAll(f.name, "-", "_"))), "\r\n")
+		} else if *f.value != "" {
+			given = f.name
+		}
+	}
+	switch {
+	case q.wait < 0:
+		return usagef("--queue-wait cannot be negative; 0 waits for ever")
+	case q.used():
+		q.server, err = q.server.Clean()
+	case given != "":
+		return usagef("--%s needs --queue, as in --queue nats://HOST:4222", given)
+	}
+	return usage(err)
+}
+
+func (q *queueFlags) used() bool { return q.server.URL != "" }
+
+// resumeFlags are the queue's flags that were given and hold no secret.
+func (q *queueFlags) resumeFlags(cmd *cobra.Command) (args []string) {
+	for _, f := range q.list() {
+		if cmd.Flags().Changed(f.name) && f.name != "queue-password" && f.name != "queue-token" {
+			args = append(args, "--"+f.name, *f.value)
+		}
+	}
+	return args
+}
+
+// visitSettings are all that a worker is told of a crawl. They have no field that names a program or
+// a file, or says how Chrome runs: those are the worker's own.
+type visitSettings struct {
+	// Origins are those of the URLs that define the site.
+	Origins  []string
+	Page     config.Page
+	Agent    string
+	PageSize int64
+	Block    config.Block
+
+	Mode, Device, WaitFor string
+	Images                bool
+	Timeout               time.Duration
+
+	UserAgent, BasicAuth, Proxy string
+	Headers, Cookies, ConnectTo []string
+	Insecure, AllowPrivate      bool
+}
+
+func encodeVisitSettings(s *config.Settings) ([]byte, error) {
+	network, err := fetchOptions(s) // It reads the cookies file.
+	if err != nil {
+		return nil, usage(err)
+	}
+	var origins []string
+	seen := map[string]bool{}
+	for _, text := range s.SiteURLs() {
+		if u, err := weburl.Parse(text); err == nil && !seen[u.Origin()] {
+			seen[u.Origin()] = true
+			origins = append(origins, u.Origin()+"/")
+		}
+	}
+	return json.Marshal(visitSettings{
+		Origins: origins, Page: s.Page, Agent: s.Robots.Agent, PageSize: s.Limits.PageSize, Block: s.Block,
+		Mode: s.Render.Mode, Device: s.Render.Device, WaitFor: s.Render.WaitFor, Images: s.Render.Images, Timeout: s.Render.Timeout,
+		UserAgent: s.Network.UserAgent, BasicAuth: network.BasicAuth, Proxy: network.Proxy, Headers: network.Headers,
+		Cookies: network.Cookies, ConnectTo: network.ConnectTo, Insecure: network.Insecure, AllowPrivate: network.AllowPrivate,
+	})
+}
+
+// decodeVisitSettings joins a crawl's settings to those of the worker's machine.
+func decodeVisitSettings(data []byte, machine config.Render) (*config.Settings, error) {
+	var v visitSettings
+	if json.Unmarshal(data, &v) != nil { // The error could quote a secret.
+		return nil, errors.New("the crawl's settings cannot be read; run the same build on all machines")
+	}
+	list := func(texts []string) (l config.List) {
+		for _, text := range texts {
+			l = append(l, config.Entry{Text: text})
+		}
+		return l
+	}
+	machine.Mode, machine.Device, machine.WaitFor, machine.Images, machine.Timeout = v.Mode, v.Device, v.WaitFor, v.Images, v.Timeout
+	return &config.Settings{
+		Start: list(v.Origins), Page: v.Page, Robots: config.Robots{Agent: v.Agent}, Limits: config.Limits{PageSize: v.PageSize},
+		Block: v.Block, Render: machine,
+		Network: config.Network{
+			UserAgent: v.UserAgent, BasicAuth: v.BasicAuth, Proxy: v.Proxy, Headers: list(v.Headers), Cookies: list(v.Cookies),
+			ConnectTo: list(v.ConnectTo), Insecure: v.Insecure, AllowPrivate: v.AllowPrivate,
+		},
+	}, nil
+}
+
+// delegate hands the visits of a crawl to workers. The caller passes the crawl's outcome through end.
+func (q *queueFlags) delegate(ctx context.Context, file *crawlFile, options *crawl.Options, messages *terminal.Screen) (end func(outcome error) error, err error) {
+	s := file.settings
+	settings, err := encodeVisitSettings(s)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range []string{"render.chrome", "render.remote", "render.tabs"} {
+		if source := s.Source(key); strings.HasPrefix(source, "--") && !file.storedFrom(key, source) {
+			messages.Warning(fmt.Sprintf("%s does not apply with --queue; give it to each worker", source))
+		}
+	}
+	meta := file.Meta()
+	coordinator, err := remote.Connect(ctx, remote.Options{
+		Server: q.server, Version: programVersion(), Settings: settings,
+		Crawl: fmt.Sprint(meta.Started.UnixNano(), meta.Start),
+		// A visit may fetch, wait for a tab, and render several times if that crashes.
+		Deadline: 8*s.Render.Timeout + 2*time.Minute,
+		Patience: q.wait, Stop: options.Stop, Notice: options.Notice, Warning: messages.Warning,
+	})
+	if err != nil {
+		return nil, err
+	}
+	adopt := options.Adopt
+	options.Visitor, options.Concurrency, options.Slots = queueVisitor{coordinator}, maxRemoteVisits, coordinator.Slots()
+	options.Adopt = func(url string) {
+		adopt(url)
+		coordinator.Adopt(url)
+	}
+	return func(outcome error) error {
+		coordinator.Close()
+		if !renders(s) || outcome != nil && !errors.Is(outcome, crawl.ErrInterrupted) {
+			return outcome
+		}
+		meta := file.Meta()
+		meta.Chrome = cmp.Or(coordinator.Chrome(), meta.Chrome)
+		file.SetMeta(meta)
+		return cmp.Or(file.Commit(), outcome)
+	}, nil
+}
+
+// storedFrom reports whether a setting's source is that of an earlier run.
+func (f *crawlFile) storedFrom(key, source string) bool {
+	return f.stored != nil && f.stored.Source(key) == source
+}
+
+// A queueVisitor tells the engine that a stop without workers is an interruption.
+type queueVisitor struct{ visit.Visitor }
+
+func (v queueVisitor) Visit(ctx context.Context, job visit.Job) (*visit.Result, error) {
+	result, err := v.Visitor.Visit(ctx, job)
+	if errors.Is(err, remote.ErrStopped) {
+		return nil, crawl.ErrInterrupted
+	}
+	return result, err
+}
