@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/renderscope/renderscope/internal/spell"
 )
@@ -18,10 +20,56 @@ type Audit struct {
 	CertificateDays, CacheDays                             int
 	// FileSize, PageWeight and ImageSize are in bytes, and never zero: see [NoSizeLimit].
 	FileSize, PageWeight, ImageSize int64
+
+	// A speed metric over Good needs work, and one over Poor is poor. In Budget, zero is none.
+	Good, Poor, Budget Metrics
+	ThirdPartyMS       int
+	// UnusedScript and BudgetBytes are in bytes, and never zero.
+	UnusedScript, BudgetBytes int64
+}
+
+// Metrics hold a limit for each speed metric.
+type Metrics struct {
+	LCPms, TBTms, FCPms, TTFBms int
+	CLS                         float64
+}
+
+// table takes the defaults in the order of the keys, and a sentence with a place for the metric's name.
+func (m *Metrics) table(prefix string, least int, defaults [5]string, doc string) []*setting {
+	const hour = 3_600_000
+	var table []*setting
+	for i, metric := range []struct {
+		key, name string
+		value     value
+	}{
+		{"lcp_ms", "LCP", between(&m.LCPms, least, hour)}, {"cls", "CLS", score{&m.CLS, least == 0}}, {"tbt_ms", "TBT", between(&m.TBTms, least, hour)},
+		{"fcp_ms", "FCP", between(&m.FCPms, least, hour)}, {"ttfb_ms", "TTFB", between(&m.TTFBms, least, hour)},
+	} {
+		table = append(table, &setting{key: "audit." + prefix + "_" + metric.key, value: metric.value, def: defaults[i], doc: fmt.Sprintf(doc, metric.name)})
+	}
+	return table
+}
+
+// A score is a layout shift score.
+type score struct {
+	field     *float64
+	mayBeZero bool
+}
+
+func (v score) kind() string   { return "number" }
+func (v score) String() string { return strconv.FormatFloat(*v.field, 'f', -1, 64) }
+
+func (v score) set(text string) error {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || !bareNumber.MatchString(text) || n > 10 || (n == 0 && !v.mayBeZero) {
+		return fmt.Errorf("must be a number above 0 and up to 10, with a point, such as 0.1, not %q", text)
+	}
+	*v.field = n
+	return nil
 }
 
 func (a *Audit) table() []*setting {
-	return []*setting{
+	return slices.Concat([]*setting{
 		{key: "audit.off", list: names(&a.Off),
 			doc: "Checks to leave out, by id, such as `content-thin`."},
 		{key: "audit.content_dependent", value: between(&a.ContentDependent, 1, 100), def: "50",
@@ -50,7 +98,16 @@ func (a *Audit) table() []*setting {
 			doc: "The most that one page may transfer. 0 is no limit."},
 		{key: "audit.image_size", value: size(&a.ImageSize), def: "200kB",
 			doc: "The largest image. 0 is no limit."},
-	}
+		{key: "audit.unused_script", value: size(&a.UnusedScript), def: "150kB",
+			doc: "The most script that may never run on a measured page. 0 is no limit."},
+		{key: "audit.third_party_ms", value: between(&a.ThirdPartyMS, 1, 3_600_000), def: "250",
+			doc: "The most main-thread time that third parties may take on a measured page."},
+	},
+		a.Good.table("good", 1, [5]string{"2500", "0.1", "200", "1800", "800"}, "The highest %s that is no finding."),
+		a.Poor.table("poor", 1, [5]string{"4000", "0.25", "600", "3000", "1800"}, "The highest %s that is a finding of only medium severity."),
+		a.Budget.table("budget", 0, [5]string{"0", "0", "0", "0", "0"}, "The budget for %s: a measured page over it fails the gate. 0 is none."),
+		[]*setting{{key: "audit.budget_bytes", value: size(&a.BudgetBytes), def: "0",
+			doc: "The budget for all that a measured page transfers. 0 is none."}})
 }
 
 func (l *loader) validateAudit(checks []string) {

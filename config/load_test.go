@@ -39,17 +39,19 @@ func TestDefaults(t *testing.T) {
 // A field without a row could never be set, and two rows on one field would overwrite each other.
 func TestEveryFieldHasOneRow(t *testing.T) {
 	var fields []string
-	for f := range reflect.TypeFor[Settings]().Fields() {
-		switch {
-		case !f.IsExported():
-		case f.Type.Kind() == reflect.Struct:
-			for inner := range f.Type.Fields() {
-				fields = append(fields, f.Name+"."+inner.Name)
+	var walk func(prefix string, of reflect.Type)
+	walk = func(prefix string, of reflect.Type) {
+		for f := range of.Fields() {
+			switch {
+			case !f.IsExported():
+			case f.Type.Kind() == reflect.Struct:
+				walk(prefix+f.Name+".", f.Type)
+			default:
+				fields = append(fields, prefix+f.Name)
 			}
-		default:
-			fields = append(fields, f.Name)
 		}
 	}
+	walk("", reflect.TypeFor[Settings]())
 	var bound []string
 	for i := range new(Settings).table() {
 		s := new(Settings)
@@ -71,7 +73,8 @@ func TestEveryFieldHasOneRow(t *testing.T) {
 			}
 			if !v.IsZero() {
 				bound = append(bound, name)
-				if strings.ToLower(name) != strings.ReplaceAll(d.key, "_", "") {
+				section, rest, _ := strings.Cut(strings.ToLower(name), ".")
+				if strings.TrimSuffix(section+"."+strings.ReplaceAll(rest, ".", ""), ".") != strings.ReplaceAll(d.key, "_", "") {
 					t.Errorf("%s sets the field %s", d.key, name)
 				}
 			}

@@ -42,21 +42,30 @@ func openAudited(cmd *cobra.Command, path string) (*auditedFile, error) {
 }
 
 func auditOptions(s *config.Settings) audit.Options {
-	a := s.Audit
+	a, budgetBytes := s.Audit, s.Audit.BudgetBytes
+	if budgetBytes == config.NoSizeLimit {
+		budgetBytes = 0
+	}
 	return audit.Options{Off: a.Off.Texts(), Thresholds: audit.Thresholds{
-		ContentDependent: a.ContentDependent,
-		ContentLost:      a.ContentLost,
-		NearDuplicate:    a.NearDuplicate,
-		ClickDepth:       a.ClickDepth,
-		TitleMin:         a.TitleMin,
-		TitleMax:         a.TitleMax,
-		ThinWords:        a.ThinWords,
-		CertificateDays:  a.CertificateDays,
-		FileBytes:        a.FileSize,
-		PageBytes:        a.PageWeight,
-		ImageBytes:       a.ImageSize,
-		CacheDays:        a.CacheDays,
-		DOMElements:      a.DOMElements,
+		ContentDependent:  a.ContentDependent,
+		ContentLost:       a.ContentLost,
+		NearDuplicate:     a.NearDuplicate,
+		ClickDepth:        a.ClickDepth,
+		TitleMin:          a.TitleMin,
+		TitleMax:          a.TitleMax,
+		ThinWords:         a.ThinWords,
+		CertificateDays:   a.CertificateDays,
+		FileBytes:         a.FileSize,
+		PageBytes:         a.PageWeight,
+		ImageBytes:        a.ImageSize,
+		CacheDays:         a.CacheDays,
+		DOMElements:       a.DOMElements,
+		Good:              audit.Metrics(a.Good),
+		Poor:              audit.Metrics(a.Poor),
+		ThirdPartyMS:      a.ThirdPartyMS,
+		UnusedScriptBytes: a.UnusedScript,
+		Budget:            audit.Metrics(a.Budget),
+		BudgetBytes:       budgetBytes,
 	}}
 }
 

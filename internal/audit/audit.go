@@ -46,6 +46,8 @@ type fault struct {
 	// element is the markup at fault. Where several templates share it, it is the cause.
 	element string
 	variant string
+	// severity is set where it is not that of the check. Faults of one cause must agree in it.
+	severity Severity
 }
 
 // fileFacts are what a check knows of a request.
@@ -76,6 +78,7 @@ func Checks() []Check {
 		group("Security", securityChecks()),
 		group("PDFs", pdfChecks()),
 		group("Weight", weightChecks()),
+		group(SpeedGroup, speedChecks()),
 	)
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/render"
 )
 
@@ -20,7 +21,7 @@ func TestCleanSiteHasNoFindings(t *testing.T) {
 	s.HTML("b.test/", "")
 	s.page("/a").head(set+jsonLD(organisation)).body(image("/a.png")+anchor("/b#more")).loads("/a.js", "script", fine)
 	s.hidden("/b").head(set).body(`<p id="more"></p>`).becomes("</body>", anchor("/other")+"</body>")
-	s.page("/thanks").head(robotsTag("noindex"))
+	s.page("/thanks").head(robotsTag("noindex")).measured(func(*store.Speed) {})
 	s.link("/cart", "https://b.test/", "mailto:a@a.test")
 	s.sitemap("/a", "/b")
 

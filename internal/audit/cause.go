@@ -66,6 +66,7 @@ func (f *findings) onFile(url string, found fault) *urlFault {
 // A draft is a cause that is being put together.
 type draft struct {
 	summary  string
+	severity Severity
 	findings []Finding
 	pages    [][]*node
 }
@@ -74,7 +75,7 @@ func (f *findings) causes(s *site) []Cause {
 	drafts := map[string]*draft{}
 	add := func(found fault, finding Finding, pages []*node) {
 		if drafts[found.cause] == nil {
-			drafts[found.cause] = &draft{summary: found.summary}
+			drafts[found.cause] = &draft{summary: found.summary, severity: found.severity}
 		}
 		d := drafts[found.cause]
 		finding.Evidence, finding.Variant = found.evidence, found.variant
@@ -137,7 +138,7 @@ func (s *site) blame(p pageFault, shared map[string]bool) fault {
 func (d *draft) finish(s *site, check Check, key string) Cause {
 	c := Cause{
 		ID:    fmt.Sprintf("%s:%.6x", check.ID, sha256.Sum256([]byte(key))),
-		Check: check, Severity: check.Severity, Summary: d.summary,
+		Check: check, Severity: cmp.Or(d.severity, check.Severity), Summary: d.summary,
 	}
 	slices.SortStableFunc(d.findings, func(a, b Finding) int { return strings.Compare(a.URL, b.URL) })
 	c.Findings = slices.Clone(slices.CompactFunc(d.findings, func(a, b Finding) bool { return a.URL == b.URL }))

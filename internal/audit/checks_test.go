@@ -29,7 +29,9 @@ func pick[T any](bad choice, fault, nearMiss T) T {
 	return nearMiss
 }
 
-func fixtures() []fixture { return slices.Concat(scriptFixtures(), crawlFixtures(), contentFixtures()) }
+func fixtures() []fixture {
+	return slices.Concat(scriptFixtures(), crawlFixtures(), contentFixtures(), speedFixtures())
+}
 
 func TestChecks(t *testing.T) {
 	pdfs := pdf.New(pdf.Options{CacheDir: t.TempDir()})
@@ -41,7 +43,7 @@ func TestChecks(t *testing.T) {
 				s := newSite(t)
 				s.pdfs = pdfs
 				f.build(s, bad)
-				result, want := s.audit(audit.Options{}), slices.Clone(f.both)
+				result, want := s.audit(audit.Options{Thresholds: s.limits}), slices.Clone(f.both)
 				if bad {
 					for url := range strings.FieldsSeq(f.fires) {
 						want = append(want, f.check+" "+url)

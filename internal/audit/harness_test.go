@@ -60,6 +60,8 @@ type site struct {
 	meta    store.Meta
 	pdfs    *pdf.Reader
 	certEnd time.Time
+	speeds  []store.Speed
+	limits  audit.Thresholds
 	// strict is a host whose certificate is verified, and so refused.
 	strict string
 	// plain leaves pages unrendered, and chrome renders them for real.
@@ -250,6 +252,10 @@ func (s *site) file() *store.Reader {
 	o.File, err = store.Create(t.Context(), path, s.meta)
 	must(t, err)
 	_, err = crawl.Run(t.Context(), o)
+	for _, speed := range s.speeds {
+		o.File.PutSpeed(speed, nil)
+	}
+	must(t, o.File.Commit())
 	must(t, o.File.Close())
 	if o.Stop == nil {
 		must(t, err)

@@ -32,6 +32,23 @@ type Thresholds struct {
 	// CacheDays is the least time for which a static file should be cacheable.
 	CacheDays   int
 	DOMElements int
+	// A metric over Good needs work, and one over Poor is poor.
+	Good, Poor        Metrics
+	ThirdPartyMS      int
+	UnusedScriptBytes int64
+	// Budget and BudgetBytes have no defaults: zero is no budget.
+	Budget      Metrics
+	BudgetBytes int64
+}
+
+// Metrics hold a limit for each speed metric.
+type Metrics struct {
+	LCPms, TBTms, FCPms, TTFBms int
+	CLS                         float64
+}
+
+func (m Metrics) or(other Metrics) Metrics {
+	return Metrics{cmp.Or(m.LCPms, other.LCPms), cmp.Or(m.TBTms, other.TBTms), cmp.Or(m.FCPms, other.FCPms), cmp.Or(m.TTFBms, other.TTFBms), cmp.Or(m.CLS, other.CLS)}
 }
 
 // DefaultThresholds returns the limits that hold where Options give none.
@@ -39,19 +56,25 @@ func DefaultThresholds() Thresholds { return Thresholds{}.orDefaults() }
 
 func (t Thresholds) orDefaults() Thresholds {
 	return Thresholds{
-		ContentDependent: cmp.Or(t.ContentDependent, 50),
-		ContentLost:      cmp.Or(t.ContentLost, 20),
-		NearDuplicate:    cmp.Or(t.NearDuplicate, 90),
-		ClickDepth:       cmp.Or(t.ClickDepth, 4),
-		TitleMin:         cmp.Or(t.TitleMin, 20),
-		TitleMax:         cmp.Or(t.TitleMax, 60),
-		ThinWords:        cmp.Or(t.ThinWords, 200),
-		CertificateDays:  cmp.Or(t.CertificateDays, 30),
-		FileBytes:        cmp.Or(t.FileBytes, 2_000_000),
-		PageBytes:        cmp.Or(t.PageBytes, 1_600_000),
-		ImageBytes:       cmp.Or(t.ImageBytes, 200_000),
-		CacheDays:        cmp.Or(t.CacheDays, 7),
-		DOMElements:      cmp.Or(t.DOMElements, 1400),
+		ContentDependent:  cmp.Or(t.ContentDependent, 50),
+		ContentLost:       cmp.Or(t.ContentLost, 20),
+		NearDuplicate:     cmp.Or(t.NearDuplicate, 90),
+		ClickDepth:        cmp.Or(t.ClickDepth, 4),
+		TitleMin:          cmp.Or(t.TitleMin, 20),
+		TitleMax:          cmp.Or(t.TitleMax, 60),
+		ThinWords:         cmp.Or(t.ThinWords, 200),
+		CertificateDays:   cmp.Or(t.CertificateDays, 30),
+		FileBytes:         cmp.Or(t.FileBytes, 2_000_000),
+		PageBytes:         cmp.Or(t.PageBytes, 1_600_000),
+		ImageBytes:        cmp.Or(t.ImageBytes, 200_000),
+		CacheDays:         cmp.Or(t.CacheDays, 7),
+		DOMElements:       cmp.Or(t.DOMElements, 1400),
+		Good:              t.Good.or(Metrics{LCPms: 2500, TBTms: 200, FCPms: 1800, TTFBms: 800, CLS: 0.1}),
+		Poor:              t.Poor.or(Metrics{LCPms: 4000, TBTms: 600, FCPms: 3000, TTFBms: 1800, CLS: 0.25}),
+		ThirdPartyMS:      cmp.Or(t.ThirdPartyMS, 250),
+		UnusedScriptBytes: cmp.Or(t.UnusedScriptBytes, 150_000),
+		Budget:            t.Budget,
+		BudgetBytes:       t.BudgetBytes,
 	}
 }
 

@@ -87,6 +87,8 @@ type Page struct {
 	Changes  Changes
 	// Words counts the text of the final page, and ResponseWords that of the HTML as it was sent.
 	Words, ResponseWords int
+	// Measured names the profiles under which the speed pass has measured it.
+	Measured []string
 }
 
 // Indexability says whether a search engine may index a URL, or else why not.

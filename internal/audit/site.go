@@ -33,6 +33,7 @@ type site struct {
 	aliases   map[string]*node
 	fragments map[fragment][]*node
 	templates []Template
+	measured  []*measured
 
 	robots     []store.AuditRobots
 	googlebot  map[string]*robots.Rules // by origin
@@ -182,13 +183,17 @@ func (n *node) cutShort() bool {
 
 func (s *site) pageTable() []Page {
 	var pages []Page
+	profiles := map[*node][]string{}
+	for _, m := range s.measured {
+		profiles[m.page] = append(profiles[m.page], string(m.Profile))
+	}
 	for _, n := range s.nodes {
 		if n.State != store.Crawled {
 			continue
 		}
 		p := Page{
 			ID: n.ID, URL: n.URL, Status: n.Status, Template: int(n.template), ClickDepth: int(n.depth), Indexability: n.indexability,
-			Inlinks: s.countLinks(n.in), Outlinks: s.countLinks(n.out),
+			Inlinks: s.countLinks(n.in), Outlinks: s.countLinks(n.out), Measured: profiles[n],
 		}
 		if d := n.doc; d != nil {
 			p.Rendered, p.Changes, p.Words, p.ResponseWords = d.rendered, d.changes, d.words, d.responseWords

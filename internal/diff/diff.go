@@ -63,6 +63,7 @@ type version struct {
 	store.Version
 	indexability                             audit.Indexability
 	rendered                                 bool
+	measured                                 []string // the profiles of the speed pass
 	description, canonical, robots, textHash string
 	words                                    int
 }
@@ -96,7 +97,7 @@ func load(ctx context.Context, c Crawl, move Move) (*side, error) {
 	// A running crawl can add pages between these reads, so each may name a URL that the first lacks.
 	for _, p := range c.Audit.Pages {
 		if v := own[p.URL]; v != nil {
-			v.indexability, v.rendered = p.Indexability, p.Rendered
+			v.indexability, v.rendered, v.measured = p.Indexability, p.Rendered, p.Measured
 		}
 	}
 	for final, err := range c.File.FinalFacts(ctx) {

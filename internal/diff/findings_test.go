@@ -30,6 +30,8 @@ func TestAFindingIsMendedOnlyIfItWasLookedFor(t *testing.T) {
 	ok, gone, moved := page(200, audit.Indexable), page(404, audit.Failed), page(301, audit.Redirected)
 	queued, rendered := &version{Version: store.Version{State: store.Queued}}, page(200, audit.Indexable)
 	rendered.rendered = true
+	slow, measured := cause(t, "lcp-slow", target), page(200, audit.Indexable)
+	slow.Findings[0].Variant, measured.measured = "mobile", []string{"mobile"}
 	untitled, twin := cause(t, "title-missing", target), cause(t, "duplicate-title", target)
 	broken, outside := cause(t, "status-4xx", home), cause(t, "external-link-broken", home)
 	for name, c := range map[string]struct {
@@ -47,6 +49,8 @@ func TestAFindingIsMendedOnlyIfItWasLookedFor(t *testing.T) {
 		"page now noindex":              {cause: untitled, before: ok, after: page(200, audit.NoIndex)},
 		"page now excluded":             {cause: untitled, before: ok, after: page(200, audit.Excluded)},
 		"page no longer rendered":       {cause: cause(t, "js-error", target), before: rendered, after: ok},
+		"page not measured again":       {cause: slow, before: measured, after: ok},
+		"page made faster":              {cause: slow, before: measured, after: measured, mended: true},
 		"check not run":                 {cause: untitled, before: ok, after: ok, audit: audit.Result{NotRun: []audit.NotRun{{Check: untitled.Check}}}},
 		"duplicate canonicalised":       {cause: twin, before: ok, after: page(200, audit.Canonicalised), mended: true},
 		"duplicate, crawl partial":      {cause: twin, before: ok, after: ok, audit: audit.Result{Partial: true}},
