@@ -229,6 +229,13 @@ func (c *crawlCommand) showSummary(cmd *cobra.Command, path string, checks audit
 		if view.Sitemaps, err = file.SitemapLines(cmd.Context()); err != nil {
 			return err
 		}
+		empty, more, err := file.Starved(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if len(empty) > 0 { // It follows the summary, like the crawl's other warnings.
+			defer terminal.New(cmd.ErrOrStderr()).Warning(terminal.Starved(path, empty, more))
+		}
 		if quickToAudit(summary) {
 			if view.Audit, err = audit.Run(cmd.Context(), file, checks); err != nil {
 				return err

@@ -12,6 +12,7 @@ import (
 	"github.com/renderscope/renderscope/config"
 	"github.com/renderscope/renderscope/internal/audit"
 	"github.com/renderscope/renderscope/internal/gate"
+	"github.com/renderscope/renderscope/internal/har"
 	"github.com/renderscope/renderscope/internal/inspect"
 	"github.com/renderscope/renderscope/internal/terminal"
 	"github.com/renderscope/renderscope/internal/visit"
@@ -19,6 +20,7 @@ import (
 
 type inspectCommand struct {
 	screenshot string
+	har        string
 	json       bool
 }
 
@@ -42,6 +44,7 @@ error status, such as 404, is a result.`,
 		RunE:              c.run,
 	}
 	cmd.Flags().StringVar(&c.screenshot, "screenshot", "", "save a picture of the rendered page as a PNG `FILE`")
+	cmd.Flags().StringVar(&c.har, "har", "", "save the requests as a HAR `FILE`, without bodies, cookies or credentials")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the result as JSON")
 	addSettingsFlags(cmd, config.PageFlags, config.RenderFlags, config.BlockFlags, config.NetworkFlags)
 	return cmd
@@ -66,9 +69,19 @@ func (c *inspectCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer tools.Close()
-	report, err := inspect.Follow(ctx, tools, visit.Job{URL: settings.Start[0].Text, Screenshot: c.screenshot != ""})
+	var visitor visit.Visitor = tools
+	recorder := &har.Recorder{Visitor: tools, Storable: tools.client.Storable, Version: programVersion()}
+	if c.har != "" {
+		visitor = recorder
+	}
+	report, err := inspect.Follow(ctx, visitor, visit.Job{URL: settings.Start[0].Text, Screenshot: c.screenshot != ""})
 	if err != nil {
 		return err
+	}
+	if c.har != "" {
+		if err := writeResult(ctx, c.har, recorder.Write); err != nil {
+			return err
+		}
 	}
 	causes, err := inspect.Findings(ctx, report, settings.Stored(), auditOptions(settings))
 	if err != nil {
