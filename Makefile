@@ -10,6 +10,8 @@
 # make bench-audit  time audit and report on 10,000 and 100,000 pages, and the report in Chrome
 # make bench-scale   crawl generated sites of 100,000 and 1,000,000 pages without Chrome
 # make bench-speed   hold the speed command against Lighthouse and planted faults
+# make bench-workers  compare crawls of the shop through workers with a local one; SCENARIO picks one
+# make bench-coordinator  time a coordinator whose workers return recorded visits
 # make docs    write the generated reference of the commands
 
 LINT_VERSION := 2.15.0
@@ -17,7 +19,7 @@ LINT := bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
 LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
-.PHONY: build demo test stress lint bench bench-speed bench-update bench-scale bench-audit bench-auto dist docs chrome clean
+.PHONY: build demo test stress lint bench bench-speed bench-update bench-scale bench-workers bench-coordinator shop bench-audit bench-auto dist docs chrome clean
 
 build:
 	CGO_ENABLED=0 go build $(LDFLAGS) -o bin/renderscope ./cmd/renderscope
@@ -65,6 +67,15 @@ bench-scale: build
 
 bench-speed: chrome build
 	internal/bench/speed/run --binary bin/renderscope $(ARGS)
+
+bench-workers: chrome shop
+	go test -tags bench -count=1 -timeout 30m -v -run 'TestShopThroughWorkers/$(SCENARIO)' ./cmd/renderscope $(ARGS)
+
+bench-coordinator: chrome shop
+	go test -tags bench -count=1 -v -run TestCoordinatorRate ./cmd/renderscope $(ARGS)
+
+shop:
+	python3 -c 'import runpy; runpy.run_path("internal/bench/run")["build"]()'
 
 docs:
 	go test ./cmd/renderscope -run TestCommandReference -update

@@ -53,7 +53,7 @@ exit status is one of:
 	})
 	root.AddCommand(newCrawlCommand(), newInspectCommand(), newExplainCommand(), newExportCommand(), newSearchCommand(),
 		newAuditCommand(), newReportCommand(), newDiffCommand(), newSpeedCommand(), newTuneCommand(),
-		newRescopeCommand(), newInitCommand(), newCompletionCommand())
+		newRescopeCommand(), newWorkerCommand(), newInitCommand(), newCompletionCommand())
 	return root
 }
 

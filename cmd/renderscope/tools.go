@@ -129,6 +129,7 @@ func launch(ctx context.Context, s *config.Settings, client *fetch.Client) (*ren
 func renderOptions(s *config.Settings, client *fetch.Client, policy *block.Policy) render.Options {
 	return render.Options{
 		Chrome:    s.Render.Chrome,
+		Remote:    s.Render.Remote,
 		NoSandbox: !s.Render.Sandbox,
 		Device:    render.Device(s.Render.Device),
 		NoImages:  !s.Render.Images,
