@@ -101,7 +101,7 @@ func TestTreeHoldsEveryURLOnce(t *testing.T) {
 func everyView(c crawl) []string {
 	hashes := []string{
 		"#/findings", "#/findings?by=template", "#/findings?by=verdict", "#/findings?check=status-4xx", "#/tree", "#/urls", "#/urls?q=odd",
-		"#/links?q=odd", "#/parties", "#/skipped", "#/settings", "#/nowhere", "#/cause?id=none", "#/urls?page=99&sort=x&status=%3Cb%3E",
+		"#/links?q=odd", "#/speed", "#/parties", "#/skipped", "#/settings", "#/nowhere", "#/cause?id=none", "#/urls?page=99&sort=x&status=%3Cb%3E",
 		pageHash(scriptURL, ""), pageHash("https://elsewhere.test/"+markup, ""), pageHash("__proto__", ""),
 	}
 	for _, part := range []string{"compare", "findings", "inlinks", "links", "requests", "console", "source"} {

@@ -35,6 +35,9 @@ type Limits struct {
 	Pages, PageRows int
 	// PageBytes and SourceBytes end the pages' views, and their sources, once these take so much of the file.
 	PageBytes, SourceBytes int
+	// SpeedPages bounds the measured pages of each profile. Runs is how many of all those, the worst, get
+	// their screenshot and waterfall, and RunBytes ends these once they take so much of the file.
+	SpeedPages, Runs, RunBytes int
 }
 
 func (l Limits) orDefaults() Limits {
@@ -47,6 +50,9 @@ func (l Limits) orDefaults() Limits {
 		PageRows:    cmp.Or(l.PageRows, 300),
 		PageBytes:   cmp.Or(l.PageBytes, 6<<20),
 		SourceBytes: cmp.Or(l.SourceBytes, 4<<20),
+		SpeedPages:  cmp.Or(l.SpeedPages, 10_000),
+		Runs:        cmp.Or(l.Runs, 300),
+		RunBytes:    cmp.Or(l.RunBytes, 16<<20),
 	}
 }
 
@@ -67,6 +73,8 @@ type builder struct {
 	ranks [rankCount]int
 	// views holds the pages that are to get a full view, most wanted first.
 	views []*view
+	// measured holds the URLs whose speed is in the report.
+	measured map[string]bool
 	// tableLinks are the links chosen for the table.
 	tableLinks []store.LinkKey
 
@@ -91,7 +99,7 @@ func Write(ctx context.Context, w io.Writer, file *store.Reader, result *audit.R
 
 	err = writeShell(buffered, b.summary.Site, func() error {
 		for _, step := range []func(context.Context) error{
-			b.survey, b.writeCauses, b.writeViews, b.writeURLs, b.writeLinks, b.writeSummary,
+			b.writeSpeed, b.survey, b.writeCauses, b.writeViews, b.writeURLs, b.writeLinks, b.writeSummary,
 		} {
 			if err := step(ctx); err != nil {
 				return err

@@ -44,6 +44,8 @@ type urlRow struct {
 	Refers []int          `json:"refers,omitempty"`
 	// View numbers the section that holds its full view, from 1.
 	View int `json:"view,omitempty"`
+	// Measured says that its speed is in the report.
+	Measured bool `json:"measured,omitempty"`
 	*crawledColumns
 }
 
@@ -59,7 +61,7 @@ type crawledColumns struct {
 
 func (b *builder) rankOf(u store.InventoryRow) rank {
 	switch m := b.marks[u.URL.URL]; {
-	case m != nil && m.view != nil:
+	case m != nil && m.view != nil, b.measured[u.URL.URL]:
 		return rankViewed
 	case m != nil && m.worst != 0:
 		return rankCritical + rank(audit.Critical-m.worst)
@@ -116,6 +118,7 @@ func (b *builder) urlRow(u store.InventoryRow) urlRow {
 	row := urlRow{
 		URL: u.URL.URL, State: u.State, Status: u.Status, Error: u.Error, Detail: clip(u.ErrorDetail, maxLabel), Health: u.LinkHealth,
 		Redirect: u.Redirect, Title: clip(u.Title, maxLabel), MIME: clip(u.MIME, maxLabel), External: !u.Internal, Listed: u.InSitemap,
+		Measured: b.measured[u.URL.URL],
 	}
 	if u.State == store.Skipped {
 		row.Reason, row.Rule = u.Reason, u.Rule

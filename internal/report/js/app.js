@@ -20,6 +20,7 @@ function views() {
     { path: "urls", name: "URLs", icon: "urls", draw: urlsView, total: sum(report.states) },
     { path: "page", name: "Page", under: "urls", draw: pageView },
     { path: "links", name: "Links", icon: "links", draw: linksView, total: sum(report.links) },
+    { path: "speed", name: "Speed", icon: "speed", draw: speedView },
     { path: "parties", name: "Third parties", icon: "parties", draw: partiesView, total: report.parties.total },
     { path: "skipped", name: "Skipped and blocked", icon: "skipped", draw: skippedView },
     { path: "settings", name: "Settings", icon: "settings", draw: settingsView },
@@ -119,7 +120,7 @@ async function show() {
 }
 
 /**
- * Puts the focus and the scroll position where a reader expects them.
+ * Puts the focus and the scroll position where a reader expects them. A view can name the place with data-goal.
  * @param {boolean} fromTab
  * @param {boolean} opening
  */
@@ -130,6 +131,12 @@ function arrive(fromTab, opening) {
   const tab = document.querySelector(".tabs [aria-current]");
   if (fromTab && tab instanceof HTMLElement) {
     tab.focus();
+    return;
+  }
+  const goal = document.querySelector("[data-goal]");
+  if (goal instanceof HTMLElement && !history.state) {
+    goal.focus({ preventScroll: true });
+    goal.scrollIntoView();
     return;
   }
   scrollTo(0, history.state?.scroll ?? 0);

@@ -26,7 +26,7 @@
  *   states: Counts, statuses: Counts, indexability: Counts, depths: Counts, changes: Counts, links: Counts,
  *   rendered: number, changed: number, severities: Counts, checks: Check[], causes: Part<Cause>,
  *   templates: Part<Template>, parties: Part<Party>, skips: Part<Rule>, blocks: Part<Rule>,
- *   sitemaps: Part<Sitemap>, settings: Part<Setting>[], views: number}} Summary
+ *   sitemaps: Part<Sitemap>, settings: Part<Setting>[], speed: SpeedProfile[], views: number}} Summary
  */
 /**
  * @typedef {{status?: number, error?: string, health?: string, state?: string, blocked?: boolean}} Answer
@@ -34,7 +34,7 @@
  *   redirect?: string, canonical?: string, title?: string, mime?: string, external?: boolean, listed?: boolean,
  *   parent?: string, worst?: Severity, checks?: number[], refers?: number[], view?: number, indexability?: string,
  *   depth?: number, template?: number, inlinks?: number, words?: number, responseWords?: number,
- *   changes?: string[]}} UrlRow
+ *   changes?: string[], measured?: boolean}} UrlRow
  * @typedef {Answer & {from?: string, to?: string, text: string, kind: string, side: string, nofollow?: boolean}} LinkRow
  * @typedef {Answer & {url: string, type: string, bytes?: number, rule?: string}} RequestRow
  * @typedef {{url?: string, line?: number, column?: number}} Place
@@ -49,6 +49,24 @@
  *   sides: Counts, links: Part<LinkRow>, inlinks: Part<LinkRow>, requests: Part<RequestRow>,
  *   console: Part<Place & {text: string, uncaught?: boolean}>, hasSource: boolean}} PageData
  * @typedef {{response: string, rendered: string, cut: boolean}} Source
+ */
+/**
+ * @typedef {{median: number|null, min: number|null, max: number|null, reason?: string, rating?: string, missing?: number}} Figure
+ * @typedef {Record<string, Figure>} Figures By the keys of METRICS.
+ * @typedef {{name: string, category: string, hosts: string[], pages: number, requests: number, bytes: number, main_thread_ms: number}} Vendor
+ * @typedef {{saved_ms: number|null, low_ms: number|null, high_ms: number|null, measurable: boolean, reason?: string}} Gain
+ * @typedef {{vendor: string, url: string, runs: number, lcp: Gain, tbt: Gain, loses: string}} Saving
+ * @typedef {{profile: string, pages: number, loaded: number, detailed: number, blocked: number, vendors: Part<Vendor>,
+ *   savings: Part<Saving>, templates: Part<{id: string, pattern: string, pages: number, figures: Figures}>}} SpeedProfile
+ * @typedef {{url: string, template: string, measured: string, runs: number, error?: string, finalUrl?: string,
+ *   timedOut?: number, blocking?: string, figures: Figures, run?: number}} SpeedRow
+ * @typedef {RequestRow & {started: number, responded?: number, ended?: number, renderBlocking?: boolean, largest?: boolean}} TimedRequest
+ * @typedef {{element: string, url: string, lazy: boolean, ttfb_ms: number, load_delay_ms: number, load_duration_ms: number,
+ *   render_delay_ms: number}} Paint
+ * @typedef {{fcp?: number, lcp?: number, unthrottled?: number, paint?: Paint, screenshot?: string,
+ *   box?: {x: number, y: number, width: number, height: number}, shifts: Part<{time: number, score: number, elements: string[]}>,
+ *   moved: string[], requests: Part<TimedRequest>, renderBlocking: Part<string>, types: {type: string, requests: number, bytes: number}[],
+ *   scripts: Part<{url: string, size: number, unused: number}>, scriptSize: number, scriptUnused: number}} Run
  */
 
 /**

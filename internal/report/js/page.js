@@ -15,8 +15,10 @@ async function pageView(query) {
     el("div.split", {}, heading(el("span.url", {}, urlLabel(url)), row.title && quoted(row.title), crumbs), outside(url, "Open the live URL")),
     pageFigures(row, data),
   ];
-  if (!data) return [...top, ...briefPage(row)];
-  const parts = pageTabs(row, data);
+  if (!data && !row.measured) return [...top, ...briefPage(row)];
+  /** @type {PageTab[]} */
+  const parts = data ? pageTabs(row, data) : [{ tab: "findings", text: "Summary", draw: () => briefPage(row) }];
+  if (row.measured) parts.splice(1, 0, { tab: "speed", text: "Speed", draw: () => pageSpeed(url, query.get("profile")) });
   const chosen = parts.find(({ tab }) => tab === query.get("tab")) ?? parts[0];
   return [...top,
     tabs("Parts of the page", parts.map(({ tab, text, total }) => ({ text, total, href: route("page", { url, tab }), current: tab === chosen.tab }))),

@@ -1,4 +1,4 @@
-// The printed report: the overview, then every finding and the checks that passed.
+// The printed report: the overview, then every finding, speed, and the checks that passed.
 
 async function printReport() {
   if (currentRoute().path) {
@@ -17,6 +17,7 @@ function addAppendix() {
   document.querySelector(".colophon")?.before(el("div.appendix", {},
     report.causes.total > 0 && block("Findings", ["The worst problems of each check, with examples. For every finding, run ", exportCommand("findings")],
       [...groupBy(report.causes.rows, (cause) => cause.check)].map(([index, causes]) => printedCheck(report.checks[index], causes))),
+    printedSpeed(),
     block("Checks that found nothing", verdictCounts(), [...passed].map(titles)),
     notRun.length > 0 && block("Checks that did not run", null, [...groupBy(notRun, (check) => check.notRun)].map(titles))));
 }
