@@ -12,7 +12,7 @@ import (
 
 const (
 	// A measured page is done when nothing has happened for calm, and no timer is waited for.
-	calm = 400 * time.Millisecond
+	calm = 300 * time.Millisecond
 	// From its first quiet moment it gets at most afterLoad for such work, as in Lighthouse.
 	afterLoad = 5250 * time.Millisecond
 	// lookInterval is how often it is looked at.

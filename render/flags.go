@@ -63,8 +63,6 @@ func chromeFlags(s *setup) []chromedp.ExecAllocatorOption {
 
 func disabledFeatures(measuring bool) []string {
 	features := []string{
-		// A tab keeps its process and its frame from page to page.
-		"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
 		"IsolateOrigins", "IsolateSandboxedIframes", "OriginKeyedProcessesByDefault",
 		// A document that we hand over counts as public, and could not reach its own staging host.
 		// Options.Dial is the place to guard private addresses.
@@ -78,8 +76,11 @@ func disabledFeatures(measuring bool) []string {
 	if measuring {
 		return features
 	}
-	// Scripts are compiled and run in ordinary tasks of the page's thread, so that an empty task queue
-	// proves that they are done.
-	return append(features, "ScriptStreaming", "InlineScriptStreaming", "ConsumeCodeCacheOffThread", "BackgroundResourceFetch",
+	return append(features,
+		// A tab keeps its process and its frame from page to page.
+		"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
+		// Scripts are compiled and run in ordinary tasks of the page's thread, so that an empty task
+		// queue proves that they are done.
+		"ScriptStreaming", "InlineScriptStreaming", "ConsumeCodeCacheOffThread", "BackgroundResourceFetch",
 		"DelayAsyncScriptExecution", "LowPriorityAsyncScriptExecution", "PaintHolding")
 }
