@@ -144,7 +144,8 @@ func (b *builder) readSpeeds(ctx context.Context) (map[render.Profile][]*measure
 		if err != nil {
 			return nil, nil, err
 		}
-		batch := append(batches[s.Profile], store.Speed{Vendors: s.Vendors})
+		batch := batches[s.Profile]
+		batch = append(batch, store.Speed{Vendors: s.Vendors})
 		if len(batch) >= vendorBatch {
 			batch = []store.Speed{{Vendors: store.VendorTable(batch)}}
 		}
