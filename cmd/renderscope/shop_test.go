@@ -132,8 +132,11 @@ func (replay) Adopt(string) error { return nil }
 func (replay) Close() error       { return nil }
 
 func (r replay) Visit(_ context.Context, job visit.Job) (*visit.Result, error) {
-	r.visits.Add(1)
 	n, size := shopNumber(job.URL), len(r.recorded)
+	if job.URL != shopURL(n) { // The crawl asks for a made-up URL, to see how a missing page looks.
+		return &visit.Result{URL: job.URL, Status: 404}, nil
+	}
+	r.visits.Add(1)
 	result := *r.recorded[n%size]
 	p := *result.Page
 	result.URL, result.Page = job.URL, &p

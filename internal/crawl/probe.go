@@ -32,13 +32,13 @@ func (e *engine) probe(h *hop) {
 	pace.Start(now.Add(wait))
 	e.visiting++
 
-	visitor, stop, host := e.Visitor, e.Stop, h.host
+	visitor, stop, host, gap := e.Visitor, e.Stop, h.host, pace.Interval()
 	e.tasks = append(e.tasks, func(ctx context.Context) func() {
 		var res *visit.Result
 		var err error
 		select {
 		case <-time.After(wait):
-			res, err = visitor.Visit(ctx, visit.Job{URL: url})
+			res, err = visitor.Visit(ctx, visit.Job{URL: url, Gap: gap})
 		case <-stop:
 		case <-ctx.Done():
 		}
