@@ -12,6 +12,7 @@ import (
 	"github.com/renderscope/renderscope/block"
 	"github.com/renderscope/renderscope/config"
 	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/fetch/cookie"
 	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/pdf"
 	"github.com/renderscope/renderscope/internal/textfile"
@@ -110,8 +111,15 @@ func fetchOptions(s *config.Settings) (fetch.Options, error) {
 	}
 	if network.CookiesFile != "" {
 		text, err := textfile.Read(network.CookiesFile, maxCookiesFile)
+		var cookies []cookie.Cookie
+		if err == nil {
+			cookies, err = cookie.ParseFile(text)
+		}
+		if err == nil && len(cookies) == 0 {
+			err = errors.New("it holds no cookies; export them from the browser again")
+		}
 		if err != nil {
-			return options, fmt.Errorf("network.cookies_file: %w", err)
+			return options, fmt.Errorf("network.cookies_file: %s: %w", network.CookiesFile, err)
 		}
 		options.Cookies = append(options.Cookies, text+"\n")
 	}

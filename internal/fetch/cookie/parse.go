@@ -63,6 +63,9 @@ func netscape(line string) (Cookie, bool) {
 	if len(f) < 6 {
 		f = strings.Fields(line)
 	}
+	for i := range f {
+		f[i] = strings.TrimSpace(f[i])
+	}
 	if len(f) < 6 || !isFlag(f[1]) || !isFlag(f[3]) {
 		return Cookie{}, false
 	}
