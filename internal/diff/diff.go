@@ -44,6 +44,9 @@ func Compare(ctx context.Context, before, after Crawl) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if now.withheld, err = withheld(ctx, after.File, before.Audit, move); err != nil {
+		return nil, err
+	}
 	result := &Result{Move: move}
 	result.comparePages(old, now)
 	result.New, result.Unchanged = NewFindings(before.Audit, after.Audit)
@@ -56,6 +59,8 @@ type side struct {
 	audit *audit.Result
 	// versions are keyed by their URL in the later crawl.
 	versions map[string]*version
+	// withheld, in the later crawl, marks the URLs of earlier findings that its settings hid.
+	withheld map[string]bool
 }
 
 // A version is all that is compared of one URL.
@@ -117,4 +122,27 @@ func load(ctx context.Context, c Crawl, move Move) (*side, error) {
 		}
 	}
 	return s, nil
+}
+
+// withheld tells, for the URL of each earlier finding, whether the later crawl met it and was kept from it.
+func withheld(ctx context.Context, later *store.Reader, earlier *audit.Result, move Move) (map[string]bool, error) {
+	hidden := map[string]bool{}
+	for _, cause := range earlier.Causes {
+		for _, f := range cause.Findings {
+			hidden[move.url(f.URL)] = false
+		}
+	}
+	for address, err := range later.Withheld(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		address = move.url(address)
+		document, _, _ := strings.Cut(address, "#")
+		for _, url := range []string{address, document} {
+			if _, wanted := hidden[url]; wanted {
+				hidden[url] = true
+			}
+		}
+	}
+	return hidden, nil
 }

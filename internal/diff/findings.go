@@ -137,6 +137,9 @@ func (j *judge) doubt(f audit.Finding) string {
 	if len(j.cause.Pages) == 0 || onPage(j.cause, f) {
 		return j.urlDoubt(before, after)
 	}
+	if !after.answered() && j.now.withheld[j.move.url(f.URL)] {
+		return "a page still names the URL, but the settings remove or block it"
+	}
 	// The fault is in other pages, which name the URL. It is mended at either end.
 	if after == nil || before != nil && !before.answered() {
 		return j.pagesDoubt

@@ -29,6 +29,16 @@ func (r *Reader) Versions(ctx context.Context) iter.Seq2[Version, error] {
 		UNION ALL SELECT origin || '/robots.txt', 'checked', '', status, error, '', '', '', '', '' FROM robots_record`)
 }
 
+// Withheld streams the addresses that pages name and that the settings kept the crawl from asking for:
+// removed links, blocked requests, and embedded files that were neither loaded nor recorded.
+func (r *Reader) Withheld(ctx context.Context) iter.Seq2[string, error] {
+	return stream(ctx, r, func(url *string) []any { return []any{url} },
+		`SELECT href FROM link_record WHERE to_id = 0
+		UNION SELECT url FROM request_record WHERE blocked
+		UNION SELECT url FROM resource_record WHERE url NOT IN (SELECT url FROM url_record)
+		EXCEPT SELECT url FROM request_record WHERE NOT blocked`)
+}
+
 // FinalFacts are those of a page as it ended up, rendered or not.
 type FinalFacts struct {
 	URL   string     `json:"-"`
