@@ -107,29 +107,36 @@ func (f *crawlFile) stamp(t *tools) {
 }
 
 // finish closes the file. A new crawl that ended before its first page is undone, so that the path
-// holds what it did before; only an interrupted one stays, if it replaces nothing. It reports
-// whether the crawl was kept.
+// holds what it did before. If it replaces nothing, it stays when it was interrupted or cannot be read
+// just now, as on a full disk. It reports whether the crawl was kept.
 func (f *crawlFile) finish(ctx context.Context, outcome error) (kept bool, err error) {
 	err = f.Close()
-	switch {
-	case f.before == nil:
+	if f.before == nil {
 		return true, err
-	case outcome == nil, interrupted(outcome) && f.before.Empty(), holdsPage(ctx, f.Path()):
+	}
+	if kept = outcome == nil || interrupted(outcome) && f.before.Empty(); !kept {
+		holds, unreadable := holdsPage(ctx, f.Path())
+		kept = holds || unreadable != nil && f.before.Empty()
+	}
+	if kept {
 		return true, errors.Join(err, f.before.Drop())
 	}
 	return false, errors.Join(err, f.before.Restore())
 }
 
-func holdsPage(ctx context.Context, path string) bool {
+func holdsPage(ctx context.Context, path string) (bool, error) {
 	file, err := store.Open(ctx, path)
 	if err != nil {
-		return false
+		return false, err
 	}
 	defer file.Close()
 	for url, err := range file.URLs(ctx) {
-		if err == nil && url.Status != 0 && url.Redirect == "" && url.Status/100 != 3 {
-			return true
+		if err != nil {
+			return false, err
+		}
+		if url.Status != 0 && url.Redirect == "" && url.Status/100 != 3 {
+			return true, nil
 		}
 	}
-	return false
+	return false, nil
 }

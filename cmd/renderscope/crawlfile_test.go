@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/renderscope/renderscope/internal/outfile"
+	"github.com/renderscope/renderscope/internal/store"
+)
+
+func TestAFailedCrawlIsRemovedOnlyIfKnownToBeEmpty(t *testing.T) {
+	for _, readable := range []bool{true, false} {
+		path := filepath.Join(t.TempDir(), "new.crawl")
+		before, err := outfile.Keep(path, path+"-wal")
+		if err != nil {
+			t.Fatal(err)
+		}
+		writer, err := store.Create(t.Context(), path, store.Meta{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		if !readable {
+			cancel() // Every read fails, as it can on a full disk.
+		}
+		kept, err := (&crawlFile{Writer: writer, before: before}).finish(ctx, syscall.ENOSPC)
+		cancel()
+		if _, missing := os.Stat(path); err != nil || kept == readable || (missing == nil) != kept {
+			t.Errorf("readable %t: kept %t, with the error %v; the file: %v", readable, kept, err, missing)
+		}
+	}
+}
