@@ -15,33 +15,11 @@ import (
 )
 
 const (
-	// proseWidth is where sentences are broken when no terminal says otherwise.
-	proseWidth = 80
 	// shownCauses is how many causes of one check an overview lists.
 	shownCauses = 3
 	// briefWidth is where an overview cuts a site's text.
 	briefWidth = 220
 )
-
-// prose fills lines with text, the first after lead and the others indented as far. A word that is
-// longer than a line, such as a URL, stays whole.
-func (s *Screen) prose(with style, lead, text string) {
-	room := min(cmp.Or(s.width, proseWidth), 110) - len(lead)
-	var line string
-	flush := func() {
-		fmt.Fprintln(s.out, lead+s.paint(with, line))
-		lead, line = strings.Repeat(" ", len(lead)), ""
-	}
-	for word := range strings.FieldsSeq(safetext.Line(text)) {
-		if line != "" && runewidth.StringWidth(line+" "+word) > room {
-			flush()
-		}
-		line = strings.TrimPrefix(line+" "+word, " ")
-	}
-	if line != "" {
-		flush()
-	}
-}
 
 func severityStyle(severity audit.Severity) style {
 	switch {
@@ -216,13 +194,6 @@ func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 func (s *Screen) move(m diff.Move) {
 	if m.From != "" {
 		s.prose(faint, "", fmt.Sprintf("Pages of %s are matched by path with those of %s.", m.From, m.To))
-	}
-}
-
-func (s *Screen) next(commands ...string) {
-	s.heading("Next", "")
-	for _, command := range commands {
-		s.line(plain, "  "+command)
 	}
 }
 

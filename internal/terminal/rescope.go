@@ -42,8 +42,7 @@ func (s *Screen) Rescope(r *Rescope) {
 	}
 	s.unknowns(r)
 	if !r.DryRun && r.Queued.Count+r.Unchecked.Count > 0 {
-		s.heading("Next", "")
-		s.line(plain, "  "+Command("crawl", "--resume", "-o", r.File))
+		s.next(Command("crawl", "--resume", "-o", r.File))
 	}
 }
 

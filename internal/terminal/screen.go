@@ -1,5 +1,5 @@
-// Package terminal lays out what the commands show to a person: progress, notices, the summary of
-// a crawl and the view of one page. All text passes through package safetext on its way out.
+// Package terminal lays out what the commands show to a person: progress, messages, and a file for
+// each kind of result. All text passes through package safetext on its way out.
 package terminal
 
 import (
@@ -60,22 +60,10 @@ func (s *Screen) Warning(text string) {
 // lines after it are left whole, since they may be commands to paste.
 func (s *Screen) message(with style, label, text string) {
 	first, rest, more := strings.Cut(safetext.Lines(text), "\n")
-	var out strings.Builder
+	out := flow{width: s.width, column: len(label)}
 	out.WriteString(s.paint(with, label))
-	column := len(label)
-	for i, word := range strings.Split(first, " ") {
-		width := runewidth.StringWidth(word)
-		switch {
-		case i == 0:
-		case s.width > 0 && column+1+width > s.width:
-			out.WriteByte('\n')
-			column = 0
-		default:
-			out.WriteByte(' ')
-			column++
-		}
-		out.WriteString(word)
-		column += width
+	for word := range strings.SplitSeq(first, " ") {
+		out.add(word, word)
 	}
 	if more {
 		out.WriteString("\n" + rest)
@@ -109,6 +97,19 @@ func (s *Screen) line(with style, text string) {
 // heading starts a section. The remark follows it in ordinary type.
 func (s *Screen) heading(title, remark string) {
 	fmt.Fprintf(s.out, "\n%s\n", strings.TrimSpace(s.paint(bold, title)+"  "+safetext.Line(remark)))
+}
+
+func (s *Screen) section(title string, rows [][]cell) {
+	if len(rows) > 0 {
+		s.heading(title, "")
+		s.table(rows)
+	}
+}
+
+func (s *Screen) more(n int) {
+	if n > 0 {
+		s.line(faint, "  and "+number(n)+" more")
+	}
 }
 
 // A cell is one entry of a table.

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"github.com/renderscope/renderscope/internal/safetext"
 	"github.com/renderscope/renderscope/internal/store"
 )
@@ -27,8 +25,7 @@ func (s *Screen) Hits(hits []store.Hit) {
 
 // snippet marks the matches, and on a terminal breaks the text between words.
 func (s *Screen) snippet(hit store.Hit) string {
-	var out strings.Builder
-	offset, column := 0, 0
+	out, offset := flow{width: s.width}, 0
 	for word := range strings.SplitSeq(hit.Snippet, " ") {
 		with := plain
 		for _, span := range hit.Matches {
@@ -37,18 +34,8 @@ func (s *Screen) snippet(hit store.Hit) string {
 			}
 		}
 		shown := safetext.Line(word)
-		width := runewidth.StringWidth(shown)
-		switch {
-		case offset == 0:
-		case s.width > 0 && column+1+width > s.width:
-			out.WriteByte('\n')
-			column = 0
-		default:
-			out.WriteByte(' ')
-			column++
-		}
-		out.WriteString(s.paint(with, shown))
-		offset, column = offset+len(word)+1, column+width
+		out.add(shown, s.paint(with, shown))
+		offset += len(word) + 1
 	}
 	return out.String()
 }

@@ -2,8 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 	"time"
 
 	"github.com/renderscope/renderscope/internal/audit"
@@ -154,13 +152,6 @@ func (c *Crawl) sitemaps() [][]cell {
 	return rows
 }
 
-func (s *Screen) section(title string, rows [][]cell) {
-	if len(rows) > 0 {
-		s.heading(title, "")
-		s.table(rows)
-	}
-}
-
 func failures(urls []store.URL) [][]cell {
 	var rows [][]cell
 	for _, url := range urls {
@@ -225,24 +216,4 @@ func (s *Screen) counts(title string, groups []store.Count, describe func(store.
 		s.table(rows)
 		s.more(total - shown)
 	}
-}
-
-func (s *Screen) more(n int) {
-	if n > 0 {
-		s.line(faint, "  and "+number(n)+" more")
-	}
-}
-
-var shellWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
-
-// Command returns a renderscope command line that can be pasted into a POSIX shell.
-func Command(args ...string) string {
-	line := "renderscope"
-	for _, arg := range args {
-		if !shellWord.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		line += " " + arg
-	}
-	return line
 }
