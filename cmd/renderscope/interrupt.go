@@ -8,6 +8,11 @@ import (
 	"syscall"
 )
 
+// untilInterrupt returns a context that the first SIGINT or SIGTERM ends.
+func untilInterrupt(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+}
+
 // watchInterrupts calls first on the first SIGINT or SIGTERM, and ends the context on the second.
 // A third kills the process. The returned function ends the watch.
 func watchInterrupts(ctx context.Context, first func()) (context.Context, func()) {

@@ -3,11 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +59,7 @@ func (c *reportCommand) run(cmd *cobra.Command, args []string) error {
 	case "":
 		path = strings.TrimSuffix(file.path, ".crawl") + ".html"
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupt(ctx)
 	defer stop()
 	if err := writeResult(ctx, path, produce); err != nil {
 		return err

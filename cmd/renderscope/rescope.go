@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -32,11 +29,9 @@ that change what a page loads, such as block and render, are left as they were:
 'crawl --update' applies those.`,
 		Example: `  renderscope rescope example.com.crawl -c site.yaml --dry-run
   renderscope rescope example.com.crawl --exclude '/tag/*'`,
-		Args: exactly("FILE"),
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			return []cobra.Completion{"crawl"}, cobra.ShellCompDirectiveFilterFileExt
-		},
-		RunE: c.run,
+		Args:              exactly("FILE"),
+		ValidArgsFunction: completeCrawlFiles(1),
+		RunE:              c.run,
 	}
 	cmd.Flags().BoolVar(&c.dryRun, "dry-run", false, "show what would change, and change nothing")
 	addSettingsFlags(cmd, config.ScopeFlags, config.PageFlags)
@@ -52,7 +47,7 @@ func (c *rescopeCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *rescopeCommand) rescope(cmd *cobra.Command, file *crawlFile) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupt(cmd.Context())
 	defer stop()
 	if err := file.load(cmd, config.Sources{Offline: true}); err != nil {
 		return err

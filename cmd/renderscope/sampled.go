@@ -91,18 +91,3 @@ func (s *sampledSite) tuner(notice func(string)) (*tune.Tuner, error) {
 	}
 	return &tune.Tuner{Open: open, Gap: frontier.Interval(s.settings.Network.Intensity), Notice: notice}, usage(err)
 }
-
-// refuseFlags hides flags that come with a group but mean nothing to a command, and makes them an error.
-func refuseFlags(cmd *cobra.Command, why string, names ...string) {
-	for _, name := range names {
-		cmd.Flag(name).Hidden = true
-	}
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		for _, name := range names {
-			if cmd.Flag(name).Changed {
-				return usagef("--%s does not apply, as %s; leave it out", name, why)
-			}
-		}
-		return nil
-	}
-}

@@ -33,13 +33,8 @@ punctuation, and no word such as OR, has a special meaning.
   renderscope search example.com.crawl warranty --limit 0 --json`,
 		// A query may start with a dash.
 		DisableFlagParsing: true,
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			if len(args) == 0 {
-				return []cobra.Completion{"crawl"}, cobra.ShellCompDirectiveFilterFileExt
-			}
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		},
-		RunE: c.run,
+		ValidArgsFunction:  completeCrawlFiles(1),
+		RunE:               c.run,
 	}
 	cmd.Flags().IntVar(&c.limit, "limit", 10, "show at most `N` results; 0 shows all")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the results as JSON")

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -109,7 +107,7 @@ func (c *speedCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := c.validate(cmd, isFile); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupt(cmd.Context())
 	defer stop()
 	pass := &speedPass{messages: terminal.New(cmd.ErrOrStderr())}
 	if isFile {

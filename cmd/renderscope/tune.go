@@ -3,9 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -55,7 +52,7 @@ func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
 	if c.pages < 1 {
 		return usagef("--pages must be 1 or more")
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupt(cmd.Context())
 	defer stop()
 	file, err := store.Open(ctx, args[0])
 	if err != nil {
