@@ -10,7 +10,7 @@ import (
 	"github.com/renderscope/renderscope/scope"
 )
 
-// A Gate judges links by a crawl's scope rules and by the robots.txt files that it stored.
+// A Gate judges links by a crawl's scope rules, the hosts that it adopted and the robots.txt files that it stored.
 type Gate struct {
 	Rules        *scope.Rules
 	File         *store.Reader
@@ -20,10 +20,18 @@ type Gate struct {
 
 // Admit fits Tuner.Admit. It refuses an origin whose robots.txt the crawl did not get to read.
 func (g Gate) Admit(ctx context.Context, from, link string) (url string, ok bool, err error) {
-	if !g.Rules.Decide(scope.Link{URL: from, Start: true}).Follow {
+	meta, err := g.File.Meta(ctx)
+	if err != nil {
+		return "", false, err
+	}
+	rules := g.Rules
+	for _, adopted := range meta.Adopted {
+		rules = rules.WithHost(adopted)
+	}
+	if !rules.Decide(scope.Link{URL: from, Start: true}).Follow {
 		return "", false, nil
 	}
-	decision := g.Rules.Decide(scope.Link{URL: link, From: from, Depth: 1})
+	decision := rules.Decide(scope.Link{URL: link, From: from, Depth: 1})
 	if decision.Action != scope.Crawl || g.IgnoreRobots {
 		return decision.URL, decision.Action == scope.Crawl, nil
 	}
