@@ -20,6 +20,8 @@ type region struct {
 	noscript bool
 	// body, menu and link are set inside the body, a nav or footer, and a link that leads somewhere.
 	body, menu, link bool
+	// anchor is set inside any a element.
+	anchor bool
 }
 
 // A reference is a URL as the markup has it. It is resolved after the walk, since a base element
@@ -38,7 +40,7 @@ type document struct {
 	noFollow map[*html.Node]string // the matches of the no-follow XPaths
 	isSource bool                  // it is the response, whose noscript elements hold links
 
-	facts     Facts // its URLs are as written until resolveFacts
+	facts     Facts // its URLs are as written until extraction.finish
 	text      textBuffer
 	links     []reference
 	resources []reference
@@ -48,6 +50,7 @@ type document struct {
 	hasBase   bool
 	hasTitle  bool
 	alt       string // the first image text since the current link or heading began
+	anchorEnd int    // where the text of the last a element ends
 	base      *resolver
 
 	// structure is nil unless the document stands for the final page, which alone is surveyed.
@@ -68,6 +71,10 @@ func (d *document) children(n *html.Node, in region) {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch c.Type {
 		case html.TextNode:
+			// Links that touch are parted by their style. A link within a word parts nothing.
+			if in.anchor && len(d.text) == d.anchorEnd {
+				d.text.write(" ")
+			}
 			d.text.write(c.Data)
 		case html.ElementNode:
 			d.element(c, in)
@@ -94,11 +101,15 @@ func (d *document) element(n *html.Node, in region) {
 	if breaks {
 		d.text.write(" ")
 	}
-	links, menus := len(d.links), len(d.menus)
+	links, menus, anchorEnd := len(d.links), len(d.menus), d.anchorEnd
 	suspect := d.structure != nil && !in.noscript && d.survey(n, in)
 	isMenu := !in.menu && !in.noscript && (n.DataAtom == atom.Nav || n.DataAtom == atom.Footer)
 	in.body, in.menu = in.body || n.DataAtom == atom.Body, in.menu || isMenu
+	in.anchor = in.anchor || n.DataAtom == atom.A
 	d.content(n, in)
+	if n.DataAtom == atom.A && !in.noscript && len(d.text) > before {
+		d.anchorEnd = len(d.text)
+	}
 	if suspect {
 		d.fakeLink(n, d.links[links:])
 	}
@@ -106,7 +117,7 @@ func (d *document) element(n *html.Node, in region) {
 		d.text.write(" ")
 	}
 	if isHidden(n) {
-		d.text, d.menus = d.text[:before], d.menus[:menus]
+		d.text, d.menus, d.anchorEnd = d.text[:before], d.menus[:menus], anchorEnd
 	} else if isMenu {
 		d.menus = append(d.menus, span{before, len(d.text)})
 	}
