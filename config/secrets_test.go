@@ -109,3 +109,17 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlySecretsThatReachTheSiteSignIn(t *testing.T) {
+	for arg, want := range map[string]bool{
+		"--header=X-Key: " + password:                     true,
+		"--cookie=id=" + password:                         true,
+		"--basic-auth=me:" + password:                     true,
+		"--proxy=http://me:" + password + "@proxy.test:1": false,
+		"--remote=ws://chrome.test/?token=" + password:    false,
+	} {
+		if got := command(arg).must(t).ScopeOptions().SignedIn; got != want {
+			t.Errorf("%s: SignedIn is %v, want %v", arg, got, want)
+		}
+	}
+}

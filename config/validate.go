@@ -54,7 +54,9 @@ func (s *Settings) ScopeOptions() scope.Options {
 // signedIn reports whether requests to the site carry credentials.
 func (s *Settings) signedIn() bool {
 	return s.Network.CookiesFile != "" ||
-		slices.ContainsFunc(s.table(), func(d *setting) bool { return d.key != "network.proxy" && s.usesSecret(d) })
+		slices.ContainsFunc(s.table(), func(d *setting) bool {
+			return d.section() == "network" && d.key != "network.proxy" && s.usesSecret(d)
+		})
 }
 
 // BlockOptions returns the settings that [block.New] takes.
