@@ -106,10 +106,12 @@ func parseSetCookie(line string, from Place, now time.Time) (c Cookie, expired, 
 }
 
 func parseDate(text string) (time.Time, bool) {
-	if t, err := http.ParseTime(text); err == nil {
-		return t, true
+	for _, layout := range []string{"Mon, 02-Jan-2006 15:04:05 MST", "Mon, 02-Jan-06 15:04:05 MST"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, true
+		}
 	}
-	t, err := time.Parse("Mon, 02-Jan-2006 15:04:05 MST", text)
+	t, err := http.ParseTime(text)
 	return t, err == nil
 }
 
