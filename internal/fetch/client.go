@@ -101,7 +101,7 @@ func (c *Client) Open(ctx context.Context, req Request, redirects int) (*Stream,
 func (c *Client) follow(ctx context.Context, req Request, redirects int) *Stream {
 	for hop := 0; ; hop++ {
 		s := c.open(ctx, req)
-		if s.Location == "" || req.Allow != nil && !req.Allow(s.Location) {
+		if s.Location == "" {
 			return s
 		}
 		if _, err := parseTarget(s.Location); err != nil {

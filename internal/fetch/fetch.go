@@ -76,9 +76,6 @@ type Request struct {
 	// Want decides whether the body is read. Calling first waits for up to 512 decoded bytes of it.
 	// Nil reads every body.
 	Want func(status int, header http.Header, first func() []byte) bool
-	// Allow is asked before Follow or Open requests the target of a redirect. If it says no, the
-	// redirect itself is the response. Nil allows all.
-	Allow func(url string) bool
 }
 
 // A Response is what came of a Request. With a Fault, it still holds what was learned before it.

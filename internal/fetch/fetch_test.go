@@ -246,10 +246,6 @@ func TestRedirects(t *testing.T) {
 	if resp, _ := c.Follow(t.Context(), req, 2); string(resp.Body) != "end" || resp.URL != "http://a.test/3" || site.Hits("a.test/3")[0].Header.Get("Cookie") != "k=v" {
 		t.Errorf("got %+v", resp)
 	}
-	req.Allow = func(url string) bool { return url != "http://a.test/3" }
-	if resp, _ := c.Follow(t.Context(), req, 5); resp.Status != 308 || site.Count("a.test/3") != 1 {
-		t.Errorf("got %+v", resp)
-	}
 }
 
 func TestRetryAfter(t *testing.T) {

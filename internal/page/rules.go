@@ -71,9 +71,6 @@ func ValidateSelector(text string) error {
 	return err
 }
 
-// ValidateXPath returns an error, with the corrected form, unless text is an XPath that can match.
-func ValidateXPath(text string) error { return checkXPath(strings.TrimSpace(text), false) }
-
 var (
 	urlLike   = regexp.MustCompile(`^(?:(?:[a-zA-Z]+|\*)://|www\.|\*?/[^/]|/$|\?|contains:|regex:|[\w.-]+\.[a-z]{2,}/)`)
 	cssSimple = regexp.MustCompile(`^([a-zA-Z][\w-]*)?([.#])([a-zA-Z_][\w-]*)$`)

@@ -14,7 +14,7 @@ import (
 )
 
 // URL is an absolute URL in canonical form. Values can be compared with ==.
-// It never holds a user name or password: see [Credentials].
+// It never holds a user name or password.
 type URL struct {
 	Scheme   string // lower case, without the colon
 	Host     string // lower case and punycode; an IPv6 address keeps its brackets

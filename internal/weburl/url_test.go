@@ -137,16 +137,6 @@ func TestFromUserErrors(t *testing.T) {
 	}
 }
 
-func TestCredentials(t *testing.T) {
-	for typed, want := range map[string]string{
-		"https://ann:p%40ss@example.com/": "ann p@ss", "ann:100%@localhost:3000": "ann 100%", "example.com/@ann": " ",
-	} {
-		if user, password, ok := Credentials(typed); user+" "+password != want || ok != (user != "") {
-			t.Errorf("Credentials(%q) = %q, %q, %v; want %q", typed, user, password, ok, want)
-		}
-	}
-}
-
 func TestComparable(t *testing.T) {
 	for in, want := range map[string]string{"/café %c3%a9": "/caf%C3%A9%20%C3%A9", "/100%|%2F%z": "/100%%7C%2F%z", "/*a$": "/*a$"} {
 		if got := Comparable(in); got != want {

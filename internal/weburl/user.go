@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-
-	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
 var (
@@ -22,7 +20,7 @@ var (
 
 // FromUser parses an http or https URL as a person typed it. Without a scheme
 // it is https, or http for localhost, loopback and port 80. Errors give the
-// corrected form where there is one. [Credentials] returns any password.
+// corrected form where there is one.
 func FromUser(raw string) (URL, error) {
 	text := strings.TrimSpace(raw)
 	if err := checkTyped(text); err != nil {
@@ -96,24 +94,6 @@ func isLoopback(host string) bool {
 	}
 	addr, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	return err == nil && (addr.IsLoopback() || addr.IsUnspecified())
-}
-
-// Credentials returns the decoded user name and password in a URL that
-// [FromUser] accepts, and whether it has either.
-func Credentials(raw string) (user, password string, ok bool) {
-	if _, err := FromUser(raw); err != nil {
-		return "", "", false
-	}
-	text := strings.TrimSpace(raw)
-	if !anyScheme.MatchString(text) {
-		text = "https://" + text
-	}
-	parsed, err := whatwg.Parse(text)
-	if err != nil {
-		return "", "", false
-	}
-	user, password = Unescape(parsed.Username()), Unescape(parsed.Password())
-	return user, password, user != "" || password != ""
 }
 
 // Redact removes what may be a user name and password from text that was meant
