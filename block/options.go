@@ -22,8 +22,8 @@ const (
 	ThirdParty Preset = "third-party" // every other site
 )
 
-// ParsePreset reads a preset's name. An empty name is the default, Tracking.
-func ParsePreset(name string) (Preset, error) {
+// parsePreset reads a preset's name. An empty name is the default, Tracking.
+func parsePreset(name string) (Preset, error) {
 	switch preset := cmp.Or(Preset(name), Tracking); preset {
 	case None, Tracking, Widgets, ThirdParty:
 		return preset, nil
@@ -55,7 +55,7 @@ type Options struct {
 // line, each with its source and the corrected form.
 func New(o Options) (*Policy, error) {
 	var errs mistakes
-	preset, err := ParsePreset(string(o.Preset))
+	preset, err := parsePreset(string(o.Preset))
 	errs.add("block.preset", "", err)
 	p := &Policy{preset: preset, sites: map[string]bool{}, siteTails: map[string]bool{}, vendorRules: vendorRules(preset)}
 	for _, e := range o.Domains {

@@ -1,7 +1,7 @@
 package scope
 
-// MaxURLLength is the length in bytes above which a URL is skipped.
-const MaxURLLength = 8192
+// maxURLLength is the length in bytes above which a URL is skipped.
+const maxURLLength = 8192
 
 // Link is a URL to be judged, and how the crawl came to it.
 type Link struct {

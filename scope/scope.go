@@ -276,8 +276,8 @@ func (r *Rules) guard(d Decision, u weburl.URL) Decision {
 	switch {
 	case d.Action == Skip || d.Action == Remove:
 		return d
-	case len(d.URL) > MaxURLLength:
-		skip.Reason, skip.Rule = ReasonURLTooLong, "longer than "+strconv.Itoa(MaxURLLength)+" bytes"
+	case len(d.URL) > maxURLLength:
+		skip.Reason, skip.Rule = ReasonURLTooLong, "longer than "+strconv.Itoa(maxURLLength)+" bytes"
 	case r.signedIn && looksLikeLogout(u) && (d.Internal || r.site.hasDomainOf(u)):
 		skip.Reason, skip.Rule = ReasonLogout, "looks like a logout link, and the crawl is signed in"
 	default:

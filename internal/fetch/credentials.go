@@ -187,8 +187,8 @@ func (c *Client) Cookies() []Cookie {
 	return cookies
 }
 
-// Storable returns a copy of response headers without cookies and credentials.
-func Storable(header http.Header) http.Header {
+// withoutCredentials returns a copy of response headers without cookies and credentials.
+func withoutCredentials(header http.Header) http.Header {
 	header = header.Clone()
 	for _, name := range []string{
 		"Set-Cookie", "Set-Cookie2", "Cookie", "Authorization", "Proxy-Authorization", "Authentication-Info", "Proxy-Authentication-Info",
@@ -198,8 +198,8 @@ func Storable(header http.Header) http.Header {
 	return header
 }
 
-// Storable is the function of that name, and also blanks the user's secrets and the response's
-// cookie values where another header repeats them.
+// Storable returns a copy of headers without cookies and credentials. It also blanks the user's secrets
+// and the response's cookie values where another header repeats them.
 func (c *Client) Storable(header http.Header) http.Header {
 	secrets := slices.Clone(c.credentials.secrets)
 	for _, line := range header.Values("Set-Cookie") {
@@ -209,7 +209,7 @@ func (c *Client) Storable(header http.Header) http.Header {
 			secrets = append(secrets, strings.Trim(value, `" `))
 		}
 	}
-	header = Storable(header)
+	header = withoutCredentials(header)
 	for _, secret := range secrets {
 		if len(secret) < minSecret {
 			continue
