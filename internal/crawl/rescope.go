@@ -102,8 +102,6 @@ func (e *engine) demote() (some bool) {
 		res := linkcheck.Result{Status: r.Status, MIME: r.MIME, Health: linkcheck.HealthOf(r.Status, nil)}
 		if r.Status == 0 {
 			res.Health = linkcheck.Health(r.Health) // only the verdict on a fault is stored
-		}
-		if r.Status == 0 {
 			res.Fault = &fetch.Fault{Kind: fetch.FaultKind(r.Error), Detail: r.Detail}
 		}
 		for _, hop := range e.File.Hops(entry.ID) {

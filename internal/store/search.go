@@ -27,7 +27,7 @@ func (r *Reader) Search(ctx context.Context, query string, limit int) (hits []Hi
 	if match == "" {
 		return nil, 0, nil
 	}
-	total, _, err = head(stream(ctx, r, func(n *int) []any { return []any{n} },
+	total, _, err = head(stream(ctx, r, single[int],
 		`SELECT count(*) FROM search_index WHERE search_index MATCH ?`, match))
 	if err != nil || total == 0 {
 		return nil, 0, err

@@ -72,7 +72,7 @@ func (r *Reader) Requesters(ctx context.Context, url string, blocked bool) (Grou
 func (r *Reader) someURLs(ctx context.Context, query string, args ...any) (Group, error) {
 	const examples = 3
 	var g Group
-	for url, err := range stream(ctx, r, func(url *string) []any { return []any{url} }, query, args...) {
+	for url, err := range stream(ctx, r, single[string], query, args...) {
 		if err != nil {
 			return Group{}, err
 		}
