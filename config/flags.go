@@ -17,7 +17,7 @@ const (
 	ScopeFlags   Group = "Scope"           // --include, --exclude, --strip-param, --seed, --url-list
 	PageFlags    Group = "Page rules"      // --exclude-links
 	BlockFlags   Group = "Blocking"        // --block, --block-domain, --block-url, --allow-domain
-	RenderFlags  Group = "Rendering"       // --render, --device, --no-images, --timeout, --wait-for, --chrome, --no-sandbox
+	RenderFlags  Group = "Rendering"       // --render, --device, --no-images, --timeout, --wait-for, --chrome and the like
 	NetworkFlags Group = "Access"          // --header, --cookie, --basic-auth, --proxy, --connect-to and the like
 )
 

@@ -86,7 +86,6 @@ CREATE TABLE page_record (
 -- The rowid is the id of the URL that a page is indexed under.
 CREATE VIRTUAL TABLE search_index USING fts5 (title, text, tokenize = 'porter unicode61 remove_diacritics 2');
 
--- A link that the rules remove has the to_id 0, so that other rules can bring it back.
 -- The pages of a crawl with render.mode auto.
 CREATE TABLE sample_record (
     url_id   INTEGER PRIMARY KEY,
@@ -95,6 +94,7 @@ CREATE TABLE sample_record (
     agreed   INTEGER NOT NULL
 );
 
+-- A link that the rules remove has the to_id 0, so that other rules can bring it back.
 CREATE TABLE link_record (
     from_id       INTEGER NOT NULL,
     position      INTEGER NOT NULL,
