@@ -28,6 +28,7 @@ func (e *engine) commit(u *unit) {
 		entry, _ := e.File.Lookup(h.url)
 		// Of several visits to one URL, the last stands.
 		if !h.passing && u.lastVisit(h.url) == h {
+			e.keepReach(entry, h)
 			e.storePage(entry, h, e.summarise(u, h))
 			delete(e.claims, h.url)
 			e.observe(u, h)

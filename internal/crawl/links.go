@@ -104,7 +104,7 @@ func (e *engine) reofferPage(entry store.Entry, result store.Result) {
 // reofferAll offers every stored link and sitemap entry again, for when the rules have widened.
 func (e *engine) reofferAll() {
 	for _, s := range e.File.Sitemaps() {
-		e.reofferSitemap(s, true)
+		e.reofferSitemap(s, 0, true)
 	}
 	for entry := range e.File.Finished() {
 		e.stale = append(e.stale, entry.URL)

@@ -243,6 +243,18 @@ func TestUpdateOfAFailingSiteKeepsTheResults(t *testing.T) {
 	equal(t, r.search("words"), before) // The sitemap still fails, and its earlier entries stand.
 }
 
+func TestUpdateDropsNothingBehindAPassingFailure(t *testing.T) {
+	for name, sitemap := range map[string]string{"cut off": `<urlset><url><loc>http://a.test/</loc></url><url><loc>http://a.`, "replaced": "<!doctype html><p>Back soon"} {
+		t.Run(name, func(t *testing.T) {
+			server, r := smallSite(t)
+			server.Serve("a.test/sitemap.xml", "text/xml", sitemap)
+			server.Respond("a.test/hub", 500, "", "")
+			equal(t, r.update(Change{}).Dropped, 0)
+			equal(t, []int{r.row(site + "/hub").Status, r.row(site + "/leaf").Status, r.row(site + "/orphan").Status}, []int{500, 200, 200})
+		})
+	}
+}
+
 func TestRescopeSaysWhatChanges(t *testing.T) {
 	server, r := smallSite(t)
 	group := func(paths ...string) (g store.Group) {

@@ -80,11 +80,11 @@ func (e *engine) replaySitemaps() (some bool) {
 		s.Waiting = false
 		e.File.PutSitemap(s)
 		if refusal, _ := e.refuseSitemap(s); refusal.Error != "" {
-			e.File.DropListings(s.ID)
+			e.File.DropListings(s.ID, 0)
 			e.File.FinishSitemap(s.ID, refusal, sitemap.Report{})
 			continue
 		}
-		if e.reofferSitemap(s, true); s.Status == 0 {
+		if e.reofferSitemap(s, 0, true); s.Status == 0 {
 			e.sitemaps.unread = append(e.sitemaps.unread, s.URL)
 		}
 	}

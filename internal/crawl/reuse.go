@@ -159,6 +159,19 @@ func (e *engine) keepCheck(entry store.Entry) bool {
 	return true
 }
 
+// mayPass reports whether a status, or the lack of one, tells of a failure that may be gone tomorrow.
+func mayPass(status int) bool {
+	return status == 0 || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
+
+// keepReach offers the stored links of a page that fails for now, before the failure replaces them. An
+// update would otherwise drop every page behind it.
+func (e *engine) keepReach(entry store.Entry, h *hop) {
+	if res := h.result; e.updating && entry.Stored == store.Crawled && (mayPass(res.Status) || res.Fault != nil) {
+		e.reofferPage(entry, e.File.Result(entry.ID))
+	}
+}
+
 // haltUpdate ends an update whose start page used to answer and now fails, and reports whether it did.
 // To go on would drop the whole site from the file.
 func (e *engine) haltUpdate(h *hop) bool {

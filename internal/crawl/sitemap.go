@@ -137,19 +137,22 @@ func (e *engine) offerSitemap(s store.Sitemap) {
 		return
 	}
 	s.ID, s.SitemapResult = old.ID, old.SitemapResult
-	e.reofferSitemap(s, true)
+	e.reofferSitemap(s, 0, true)
 }
 
 func sitemapRank(source store.SitemapSource) int {
 	return slices.Index([]store.SitemapSource{store.SitemapGiven, store.SitemapRobots, store.SitemapIndexed, store.SitemapGuessed}, source)
 }
 
-// reofferSitemap offers the stored redirect and entries of a sitemap. Dated says that their lastmods hold.
-func (e *engine) reofferSitemap(s store.Sitemap, dated bool) {
+// reofferSitemap offers the stored redirect of a sitemap, and its entries from a position on. Dated says that their lastmods hold.
+func (e *engine) reofferSitemap(s store.Sitemap, from int, dated bool) {
 	if s.Redirect != "" {
 		e.offerSitemap(store.Sitemap{URL: s.Redirect, Source: s.Source, Nesting: s.Nesting, Hops: s.Hops + 1})
 	}
 	for i, listing := range e.File.Listings(s.ID) {
+		if i < from {
+			continue
+		}
 		if !dated {
 			listing.LastMod = ""
 		}

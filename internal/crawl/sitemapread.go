@@ -41,7 +41,7 @@ func (e *engine) scheduleSitemap(now time.Time) {
 			lane.reading = true
 			pending.waiters = append(pending.waiters, func() { lane.reading = false })
 		case refusal.Error != "":
-			e.File.DropListings(s.ID)
+			e.File.DropListings(s.ID, 0)
 			e.File.FinishSitemap(s.ID, refusal, sitemap.Report{})
 		default:
 			e.launchSitemap(s, now)
@@ -72,9 +72,11 @@ func (e *engine) refuseSitemap(s store.Sitemap) (refusal store.SitemapResult, pe
 
 // A sitemapRead is the reading of one sitemap, off the engine's goroutine.
 type sitemapRead struct {
-	url    string
-	opener Opener
-	body   []byte // if a visit has it already
+	// entries counts those that have been delivered.
+	entries int
+	url     string
+	opener  Opener
+	body    []byte // if a visit has it already
 	// deliver hands entries to the engine, and returns when it has stored them.
 	deliver func(position int, entries []sitemap.Entry) error
 
@@ -167,10 +169,10 @@ func (r *sitemapRead) request(ctx context.Context) (fetch.Response, error) {
 
 func (r *sitemapRead) read(body io.Reader) (err error) {
 	var batch []sitemap.Entry
-	position := 0
+	r.entries = 0
 	flush := func() error {
-		err := r.deliver(position, batch)
-		position, batch = position+len(batch), nil
+		err := r.deliver(r.entries, batch)
+		r.entries, batch = r.entries+len(batch), nil
 		return err
 	}
 	r.report, err = sitemap.Read(body, r.url, func(entry sitemap.Entry) error {
@@ -194,9 +196,6 @@ func (r *sitemapRead) read(body io.Reader) (err error) {
 
 func (e *engine) storeListings(url string, position int, entries []sitemap.Entry) {
 	s, _ := e.File.LookupSitemap(url)
-	if position == 0 {
-		e.File.DropListings(s.ID)
-	}
 	listings := make([]store.Listing, len(entries))
 	for i, entry := range entries {
 		listings[i] = store.Listing{Entry: entry, To: e.acceptListing(s, entry)}
@@ -210,11 +209,14 @@ func (e *engine) finishSitemap(read *sitemapRead) {
 	s.SitemapResult = read.result
 	e.File.FinishSitemap(s.ID, read.result, read.report)
 	switch status := s.Status; {
+	case status/100 == 2 && (read.report.Partial || !read.report.Format.IsSitemap()):
+		// It was cut off, or a maintenance page stood in for it.
 	case status/100 == 2:
+		e.File.DropListings(s.ID, read.entries)
 		return
-	case status != 0 && status != http.StatusTooManyRequests && status < http.StatusInternalServerError:
-		e.File.DropListings(s.ID)
+	case !mayPass(status):
+		e.File.DropListings(s.ID, 0)
 	}
 	// A passing failure leaves the earlier entries, so that an update does not drop their pages.
-	e.reofferSitemap(s, false)
+	e.reofferSitemap(s, read.entries, false)
 }

@@ -105,11 +105,14 @@ type Listing struct {
 	To int64
 }
 
-// DropListings forgets the entries of a sitemap.
-func (w *Writer) DropListings(id int64) { w.exec(`DELETE FROM sitemap_entry WHERE sitemap_id = ?`, id) }
+// DropListings removes the entries of a sitemap from a position on.
+func (w *Writer) DropListings(id int64, position int) {
+	w.exec(`DELETE FROM sitemap_entry WHERE sitemap_id = ? AND position >= ?`, id, position)
+}
 
-// PutListings stores entries of a sitemap from a position on.
+// PutListings stores entries of a sitemap from a position on, in place of any that are there.
 func (w *Writer) PutListings(id int64, position int, listings []Listing) {
+	w.exec(`DELETE FROM sitemap_entry WHERE sitemap_id = ? AND position >= ? AND position < ?`, id, position, position+len(listings))
 	insert(w, "sitemap_entry", id, position, listings, func(args []any, l Listing) []any {
 		return append(args, l.URL, l.LastMod, l.IsSitemap, l.To)
 	})
