@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"strconv"
 	"sync"
+	"time"
 )
 
 // A gateway is the SOCKS5 proxy (RFC 1928) that all of one tab's connections go through. It sees what
@@ -21,6 +22,9 @@ type gateway struct {
 	stop     context.CancelFunc
 	wg       sync.WaitGroup
 }
+
+// acceptPause keeps the gateway from spinning while the process is out of files.
+const acceptPause = 50 * time.Millisecond
 
 const (
 	socksVersion = 5
@@ -45,9 +49,11 @@ func openGateway(ctx context.Context, dial func(context.Context, string) (net.Co
 			if errors.Is(err, net.ErrClosed) {
 				return
 			}
-			if err == nil {
-				g.wg.Go(func() { g.serve(ctx, client) })
+			if err != nil {
+				time.Sleep(acceptPause)
+				continue
 			}
+			g.wg.Go(func() { g.serve(ctx, client) })
 		}
 	})
 	return g, nil

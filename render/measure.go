@@ -125,6 +125,10 @@ func (t *tab) readMeasurement(ctx context.Context, l *load, m *Measurement, scre
 		m.Error = cmp.Or(errorOf(document), m.Error, "no answer came before the timeout")
 		return ctx.Err()
 	}
+	if seen.Origin == 0 {
+		m.Error = "its document had not begun to load by the timeout"
+		return ctx.Err()
+	}
 	for _, r := range m.Requests {
 		r.Detail.shift(shift)
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -70,6 +71,7 @@ func discover(ctx context.Context, address url.URL) (*url.URL, error) {
 		return nil, errors.New("what answers there is not Chrome")
 	}
 	socket.Scheme, socket.Host = strings.Replace(address.Scheme, "http", "ws", 1), address.Host
+	socket.RawQuery = cmp.Or(socket.RawQuery, address.RawQuery) // which may hold a token
 	return socket, nil
 }
 

@@ -173,6 +173,9 @@ func (c *auditCommand) conclude(verdict *gate.Verdict, messages *terminal.Screen
 	if n := verdict.Failing(); n > 0 {
 		return exitError{fmt.Errorf("the gate failed: %s of severity %s or worse", terminal.Plural(n, noun), verdict.FailOn), exitGate}
 	}
+	if verdict.FailOn != 0 && len(verdict.Only) > 0 && len(verdict.NotRun) > 0 {
+		return fmt.Errorf("the gate has no verdict: %s did not run, as %s", verdict.NotRun[0].Check.ID, verdict.NotRun[0].Reason)
+	}
 	if verdict.FailOn != 0 {
 		messages.Notice(fmt.Sprintf("The gate passed: no %s of severity %s or worse.", noun, verdict.FailOn))
 	}

@@ -54,6 +54,9 @@ func (c *inspectCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if c.screenshot == "-" || c.har == "-" {
+		return usagef("standard output holds the inspection; give --screenshot and --har the name of a file")
+	}
 	if c.screenshot != "" && !renders(settings) {
 		return usagef("--screenshot needs Chrome, but render.mode is never; add --render always")
 	}

@@ -153,8 +153,7 @@ func renderOptions(s *config.Settings, client *fetch.Client, policy *block.Polic
 	}
 }
 
-// concurrency is how many visits keep the tools busy. It is more than the tabs, so that a tab that
-// comes free finds the next document already fetched.
+// concurrency is how many visits keep the tools busy.
 func (t *tools) concurrency() int {
 	if !renders(t.settings) {
 		return plainConcurrency
@@ -167,8 +166,11 @@ func (t *tools) concurrency() int {
 	if t.settings.Render.Mode == "auto" {
 		return tabs + plainConcurrency
 	}
-	return tabs + (tabs+1)/2
+	return visitsFor(tabs)
 }
+
+// visitsFor is more than the tabs, so that a tab that comes free finds the next document already fetched.
+func visitsFor(tabs int) int { return tabs + (tabs+1)/2 }
 
 // Close stops Chrome and the PDF reader. No visit may be open.
 func (t *tools) Close() error {

@@ -132,11 +132,10 @@ func (c *workerCommand) options(ctx context.Context, machine config.Render, mess
 		return remote.WorkerOptions{}, err
 	}
 	host, _ := os.Hostname()
-	tabs := browser.Tabs()
 	options := remote.WorkerOptions{
 		Server: c.queue.server, Version: programVersion(), Chrome: browser.Version(), Warning: messages.Warning,
 		Name:  cmp.Or(c.name, fmt.Sprintf("%s-%d", host, os.Getpid())),
-		Slots: tabs + (tabs+1)/2, // A tab that comes free finds the next document already fetched.
+		Slots: visitsFor(browser.Tabs()),
 		Open: func(ctx context.Context, data []byte) (remote.Session, error) {
 			settings, err := decodeVisitSettings(data, machine)
 			if err != nil {

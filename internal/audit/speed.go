@@ -104,7 +104,7 @@ func speedChecks() []Check {
 			Fix:  "Remove those that nobody uses, and start the rest after the page has loaded. speed --vendors prices each.",
 		},
 		{
-			ID: "budget-exceeded", Severity: Critical, Title: "Over the speed budget", site: eachMeasured(overBudget),
+			ID: "budget-exceeded", Severity: Critical, Title: "Over the speed budget", site: overBudget,
 			When: "A median is over one of the audit.budget settings. None is set by default.",
 			Why:  "A budget is the limit that the site's own team has set, so it fails the gate at any severity.",
 			Fix:  "Find what the last release added, or agree on another budget.",
@@ -164,8 +164,8 @@ func eachMeasured(judge func(*measured, Thresholds) fault) func(*site, *findings
 				continue
 			}
 			blamed := s.blame(pageFault{&f, m.page}, nil)
-			f.variant = string(m.Profile)
-			found.onPage(m.page, f.because(fmt.Sprint(blamed.cause, m.Profile, f.severity), blamed.summary+", "+f.variant))
+			f.variant = string(m.Profile) + labelled(" ", f.variant)
+			found.onPage(m.page, f.because(fmt.Sprint(blamed.cause, f.variant, f.severity), blamed.summary+", "+f.variant))
 		}
 	}
 }
@@ -245,15 +245,19 @@ func heavyVendors(m *measured, limits Thresholds) fault {
 	return failf("they take %.0f ms: %s", total, some(shares)).because("vendor "+m.Vendors[0].Name, "Led by "+m.Vendors[0].Name)
 }
 
-func overBudget(m *measured, limits Thresholds) fault {
-	var over []string
-	for _, metric := range metrics() {
-		if value, budget := metric.of(m).Median, metric.from(limits.Budget); value != nil && budget > 0 && *value > budget {
-			over = append(over, fmt.Sprintf("%s is %s, with a budget of %s", metric.name, metric.show(*value), metric.show(budget)))
-		}
+// overBudget judges each budget apart, so that a baseline's broken one does not excuse another.
+func overBudget(s *site, found *findings) {
+	judge := func(name string, of func(*measured) store.Metric, budget float64, show func(float64) string) {
+		eachMeasured(func(m *measured, _ Thresholds) fault {
+			value := of(m).Median
+			if value == nil || budget == 0 || *value <= budget {
+				return fault{}
+			}
+			return fault{evidence: fmt.Sprintf("%s is %s, with a budget of %s", name, show(*value), show(budget)), variant: name}
+		})(s, found)
 	}
-	if bytes := m.Bytes.Median; bytes != nil && limits.BudgetBytes > 0 && int64(*bytes) > limits.BudgetBytes {
-		over = append(over, fmt.Sprintf("it transfers %s, with a budget of %s", size(int64(*bytes)), size(limits.BudgetBytes)))
+	for _, m := range metrics() {
+		judge(m.name, m.of, m.from(s.limits.Budget), m.show)
 	}
-	return fault{evidence: strings.Join(over, "; ")}
+	judge("weight", func(m *measured) store.Metric { return m.Bytes }, float64(s.limits.BudgetBytes), func(bytes float64) string { return size(int64(bytes)) })
 }

@@ -49,7 +49,7 @@ func speedFixtures() []fixture {
 		on("third-party-heavy", "251 ms: Hotjar 200 ms", func(s *store.Speed, bad choice) {
 			s.Vendors = []store.Vendor{{Name: "Hotjar", MainThread: 200}, {Name: "Criteo", MainThread: pick(bad, 51.0, 50)}}
 		}),
-		{check: "budget-exceeded", fires: "/a", says: "TBT is 200 ms, with a budget of 199 ms; it transfers", build: func(s *site, bad choice) {
+		{check: "budget-exceeded", fires: "/a /a", says: "TBT is 200 ms, with a budget of 199 ms", build: func(s *site, bad choice) {
 			s.page("/a").measured(func(*store.Speed) {})
 			s.limits.Budget.TBTms, s.limits.BudgetBytes = pick(bad, 199, 200), pick[int64](bad, 499_999, 500_000)
 		}},

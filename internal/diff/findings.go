@@ -131,7 +131,8 @@ func (j *judge) doubt(f audit.Finding) string {
 		return j.checkDoubt
 	}
 	before, after := j.versions(f.URL)
-	if j.cause.Check.Group == audit.SpeedGroup && (after == nil || !slices.Contains(after.measured, f.Variant)) {
+	profile, _, _ := strings.Cut(f.Variant, " ")
+	if j.cause.Check.Group == audit.SpeedGroup && (after == nil || !slices.Contains(after.measured, profile)) {
 		return "the page's speed was not measured again"
 	}
 	if len(j.cause.Pages) == 0 || onPage(j.cause, f) {

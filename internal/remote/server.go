@@ -28,6 +28,10 @@ func (s Server) Clean() (Server, error) {
 	var addresses []string
 	var user, password, token string
 	for text := range strings.SplitSeq(s.URL, ",") {
+		// The part of a password or token before its comma would pass for a host, and be printed.
+		if !strings.Contains(text, "@") && strings.Contains(s.URL, "@") && len(addresses) == 0 {
+			return s, errors.New("give a password or token that has a comma with --queue-password or --queue-token; in a list of servers, put the login on the first")
+		}
 		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
 			text = "nats://" + text
 		}
