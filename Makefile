@@ -34,9 +34,14 @@ endif
 	@echo
 	bin/renderscope report demo.crawl
 
-# One package at a time: each browser test already fills the machine.
+# The race detector watches our own code. In SQLite, the WebAssembly compiler and the compressors it
+# would only make the tests many times slower.
+UNWATCHED := modernc.org/... github.com/tetratelabs/wazero/... github.com/klauspost/compress/... github.com/andybalholm/brotli/...
+RACE := -race $(foreach packages,$(UNWATCHED),-gcflags='$(packages)=-race=false -d=checkptr=0')
+
+# Two packages at a time: a browser test nearly fills the machine.
 test: chrome
-	go test -race -p 1 -timeout 30m $(ARGS) ./...
+	go test $(RACE) -p 2 -timeout 30m $(ARGS) ./...
 
 stress: chrome
 	go test -tags stress -count=1 -timeout 60m -v -run Stress ./internal/hazards $(ARGS)
