@@ -14,8 +14,9 @@
 # make bench-coordinator  time a coordinator whose workers return recorded visits
 # make docs    write the generated reference of the commands
 
-LINT_VERSION := 2.15.0
-LINT := bin/golangci-lint
+LINT_VERSION := 2.12.2
+LINT_HOME := $(CURDIR)/bin/golangci-lint-$(LINT_VERSION)
+LINT := $(LINT_HOME)/bin/golangci-lint
 # Without VERSION the program reports what Go recorded in the build.
 LDFLAGS := $(if $(VERSION),-ldflags "-X main.version=$(VERSION)")
 
@@ -35,22 +36,27 @@ endif
 	bin/renderscope report demo.crawl
 
 # The race detector watches our own code. In SQLite, the WebAssembly compiler and the compressors it
-# would only make the tests many times slower.
-UNWATCHED := modernc.org/... github.com/tetratelabs/wazero/... github.com/klauspost/compress/... github.com/andybalholm/brotli/...
+# would only make the tests many times slower. List no package that uses sync.Map: the linker keeps one
+# copy of that generic code, and an unwatched copy makes every user of it look racy.
+WASM := github.com/tetratelabs/wazero/internal/engine/wazevo
+UNWATCHED := modernc.org/sqlite/lib modernc.org/libc $(WASM)/frontend $(WASM)/ssa $(WASM)/backend/... \
+	github.com/klauspost/compress/... github.com/andybalholm/brotli/...
 RACE := -race $(foreach packages,$(UNWATCHED),-gcflags='$(packages)=-race=false -d=checkptr=0')
 
-# Two packages at a time: a browser test nearly fills the machine.
+# Two packages at a time: a browser test nearly fills the machine. .ci/run calls go vet itself.
 test: chrome
-	go test $(RACE) -p 2 -timeout 30m $(ARGS) ./...
+	go test $(RACE) -vet=off -p 2 -timeout 30m $(ARGS) ./...
 
 stress: chrome
 	go test -tags stress -count=1 -timeout 60m -v -run Stress ./internal/hazards $(ARGS)
 
+# conda-forge's build arrives in seconds. Without micromamba, compiling takes about two minutes.
 lint:
-	@$(LINT) version --short 2>/dev/null | grep -qx 'v\{0,1\}$(LINT_VERSION)' || { \
+	@test -x "$(LINT)" || { \
 		echo "Installing golangci-lint $(LINT_VERSION) into bin/"; \
-		GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); }
-	$(LINT) run ./...
+		micromamba create -q -y -p "$(LINT_HOME)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION) 2>/dev/null || \
+		GOBIN="$(LINT_HOME)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); }
+	"$(LINT)" run ./...
 
 bench: chrome build
 	internal/bench/run --binary bin/renderscope $(ARGS)

@@ -1,7 +1,3 @@
-//go:build !race
-
-// These tests compile PDFium anew, which is many times slower under the race detector.
-
 package pdf
 
 import (

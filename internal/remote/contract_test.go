@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -87,8 +88,11 @@ func TestVisitorContract(t *testing.T) {
 			result.Header.Del("Date")
 			results[name] = result
 		}
+		if !bytes.Equal(results["local"].Body, results["remote"].Body) { // cmp takes a minute over the large one.
+			t.Errorf("%s: the bodies differ", path)
+		}
 		if diff := cmp.Diff(results["local"], results["remote"], cmpopts.EquateEmpty(), cmpopts.IgnoreFields(fetch.Fault{}, "Detail"),
-			cmpopts.IgnoreFields(visit.Result{}, "FirstByte", "FetchTime", "RenderTime", "Snapshot.Elapsed")); diff != "" {
+			cmpopts.IgnoreFields(visit.Result{}, "Body", "FirstByte", "FetchTime", "RenderTime", "Snapshot.Elapsed")); diff != "" {
 			t.Errorf("%s: %.2000s", path, diff)
 		}
 	}
