@@ -43,7 +43,8 @@ func TestSharedCases(t *testing.T) {
 	}
 }
 
-func runForJSON(t *testing.T, args []string) (fields map[string]json.RawMessage) {
+// runInProcess returns the standard output of a command that must succeed.
+func runInProcess(t *testing.T, args ...string) []byte {
 	t.Helper()
 	var out, messages bytes.Buffer
 	root := newRootCommand()
@@ -53,8 +54,14 @@ func runForJSON(t *testing.T, args []string) (fields map[string]json.RawMessage)
 	if err := root.ExecuteContext(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if err := json.Unmarshal(out.Bytes(), &fields); err != nil {
-		t.Fatalf("%v in %s", err, &out)
+	return out.Bytes()
+}
+
+func runForJSON(t *testing.T, args []string) (fields map[string]json.RawMessage) {
+	t.Helper()
+	out := runInProcess(t, args...)
+	if err := json.Unmarshal(out, &fields); err != nil {
+		t.Fatalf("%v in %s", err, out)
 	}
 	return fields
 }
