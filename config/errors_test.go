@@ -82,6 +82,7 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		{command("--exclude="), "--exclude", "empty"},
 		{command("--connect-to=x.test:443:127.0.0.1:8443"), "--connect-to", "HOST=ADDRESS:PORT"},
 		{command("--header=Host: x.test"), "--header", "--connect-to"},
+		{command("--header=Upgrade: h2c"), "--header", "belong to the connection"},
 		{command("--cookies-file=gone"), "--cookies-file", "cannot read"},
 		{command("--set=limits.dept=1"), "--set", "did you mean limits.depth?"},
 		{command("--set=limits.depth"), "--set", "KEY=VALUE"},

@@ -41,8 +41,8 @@ func cleanHeader(text string) (string, error) {
 	switch http.CanonicalHeaderKey(name) {
 	case "Host":
 		return "", errors.New("cannot set Host; crawl that host's URL and give its address in network.connect_to (--connect-to)")
-	case "Content-Length", "Transfer-Encoding", "Connection":
-		return "", errors.New("cannot set Content-Length, Transfer-Encoding or Connection, which belong to the connection; remove it")
+	case "Content-Length", "Transfer-Encoding", "Connection", "Upgrade":
+		return "", errors.New("cannot set Content-Length, Transfer-Encoding, Connection or Upgrade, which belong to the connection; remove it")
 	}
 	return name + ": " + val, nil
 }

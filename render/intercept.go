@@ -10,6 +10,8 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // rulePrefetch refuses speculative requests. They are for pages that may be out of scope, and that
@@ -121,7 +123,7 @@ var plainHost = regexp.MustCompile(`^[a-z0-9.-]+$`)
 // shortcutBlocking has the tab refuse by itself the hosts that earlier pages called and that are wholly
 // blocked for this one. That spares each such request the way through Chrome to us and back.
 func (t *tab) shortcutBlocking(page string) []step {
-	policy, own := t.process.Block, hostOf(page)
+	policy, own := t.process.Block, weburl.HostOf(page)
 	hosts := slices.DeleteFunc(t.process.memory.blockedHosts(), func(host string) bool {
 		return policy == nil || host == own || !plainHost.MatchString(host) || !policy.DecideHost(host, page).Blocked
 	})

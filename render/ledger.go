@@ -137,7 +137,7 @@ func (g *ledger) start(id network.RequestID, sent *network.Request, kind string,
 	// Interception comes to the same verdict, but does not know whose request it is.
 	if r.Rule = g.setup.blockingRule(sent, g.doc.URL); r.Rule != "" {
 		r.Blocked = true
-		g.setup.memory.noteBlocked(hostOf(sent.URL))
+		g.setup.memory.noteBlocked(weburl.HostOf(sent.URL))
 	}
 	if g.doc.Details {
 		r.Detail = &Detail{Started: time.Since(g.began)}
@@ -198,11 +198,6 @@ func (g *ledger) fail(r *request, reason string) {
 func dialAddress(address string) string {
 	u, _ := weburl.Parse(address) // Chrome wrote it
 	return u.HostPort()
-}
-
-func hostOf(address string) string {
-	u, _ := weburl.Parse(address)
-	return u.Host
 }
 
 func (g *ledger) finish(id network.RequestID) {

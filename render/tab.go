@@ -19,6 +19,8 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // A tab renders one page after another. It has a browser context to itself, because the tabs of one
@@ -212,7 +214,7 @@ func (t *tab) dial(ctx context.Context, address string) (conn net.Conn, err erro
 		}
 	}()
 	// A page that is measured comes through here itself, and always loads.
-	if policy := t.process.Block; policy != nil && (!t.process.measuring || host != hostOf(t.pageURL())) {
+	if policy := t.process.Block; policy != nil && (!t.process.measuring || host != weburl.HostOf(t.pageURL())) {
 		if verdict := policy.DecideHost(host, t.pageURL()); verdict.Blocked {
 			return nil, refusal(verdict.Rule)
 		}

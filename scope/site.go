@@ -2,7 +2,6 @@ package scope
 
 import (
 	"maps"
-	"strings"
 
 	"github.com/renderscope/renderscope/internal/domains"
 	"github.com/renderscope/renderscope/internal/weburl"
@@ -52,13 +51,8 @@ func (s site) clone() site {
 func (s *site) add(u weburl.URL, rule string) {
 	domain := weburl.Site(u.Host)
 	s.domains[domain], s.endpoints[endpoint{domain, u.Port}] = true, true
-	twin, hadWWW := strings.CutPrefix(u.Host, "www.")
-	if !hadWWW {
-		twin = "www." + u.Host
-	}
-	for _, host := range []string{u.Host, twin} {
-		// www.github.io and github.io are different sites.
-		if key := (endpoint{host, u.Port}); s.hosts[key] == "" && weburl.Site(host) == domain {
+	for _, host := range weburl.WithTwin(u.Host) {
+		if key := (endpoint{host, u.Port}); s.hosts[key] == "" {
 			s.hosts[key] = rule
 		}
 	}

@@ -107,16 +107,18 @@ func (f *crawlFile) stamp(t *tools) {
 }
 
 // finish closes the file. A new crawl that ended before its first page is undone, so that the path
-// holds what it did before. If it replaces nothing, it stays when it was interrupted or cannot be read
-// just now, as on a full disk. It reports whether the crawl was kept.
+// holds what it did before. It stays if it was interrupted and replaces nothing. If it cannot be read
+// just now, as on a full disk, both stay. It reports whether the crawl was kept.
 func (f *crawlFile) finish(ctx context.Context, outcome error) (kept bool, err error) {
 	err = f.Close()
 	if f.before == nil {
 		return true, err
 	}
 	if kept = outcome == nil || interrupted(outcome) && f.before.Empty(); !kept {
-		holds, unreadable := holdsPage(ctx, f.Path())
-		kept = holds || unreadable != nil && f.before.Empty()
+		var unreadable error
+		if kept, unreadable = holdsPage(ctx, f.Path()); unreadable != nil {
+			return true, errors.Join(err, f.before.Leave())
+		}
 	}
 	if kept {
 		return true, errors.Join(err, f.before.Drop())

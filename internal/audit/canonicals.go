@@ -3,6 +3,8 @@ package audit
 import (
 	"regexp"
 	"strings"
+
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 func canonicalChecks() []Check {
@@ -104,7 +106,7 @@ var (
 
 // malformed says what is wrong with a canonical, given as it was written and as it resolves.
 func malformed(href, url string) string {
-	path, _, _ := strings.Cut(strings.TrimPrefix(url, originOf(url)), "?")
+	path, _, _ := strings.Cut(strings.TrimPrefix(url, weburl.OriginOf(url)), "?")
 	switch href = strings.TrimSpace(href); {
 	case href == "":
 		return "is empty"
@@ -114,7 +116,7 @@ func malformed(href, url string) string {
 		return "holds a placeholder"
 	case strings.ContainsAny(href, " \t\n"):
 		return "holds a space"
-	case strings.Contains(path, "http:/"), strings.Contains(path, "https:/"), strings.HasPrefix(path, "//") && strings.Contains(hostOf(url), "http"):
+	case strings.Contains(path, "http:/"), strings.Contains(path, "https:/"), strings.HasPrefix(path, "//") && strings.Contains(weburl.AuthorityOf(url), "http"):
 		return "has two schemes"
 	case !isWeb(href) && bareHost.MatchString(href):
 		return "lacks its scheme, and so means " + url

@@ -13,6 +13,7 @@ import (
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/template"
 	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // pageFacts are what a check knows of one page. They live only while that page is judged.
@@ -187,8 +188,8 @@ func (s *site) loadFronts(ctx context.Context, r *store.Reader) error {
 	nearest := map[string]*node{}
 	for _, n := range s.pages {
 		// As an unsigned number, the depth of a page without a path is the greatest.
-		if best := nearest[hostOf(n.URL)]; best == nil || uint32(n.depth) < uint32(best.depth) {
-			nearest[hostOf(n.URL)] = n
+		if best := nearest[weburl.AuthorityOf(n.URL)]; best == nil || uint32(n.depth) < uint32(best.depth) {
+			nearest[weburl.AuthorityOf(n.URL)] = n
 		}
 	}
 	s.fronts = map[*node]http.Header{}

@@ -9,6 +9,7 @@ import (
 	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/template"
+	"github.com/renderscope/renderscope/internal/weburl"
 	"github.com/renderscope/renderscope/scope"
 )
 
@@ -57,7 +58,7 @@ func robotsUnavailable(s *site, found *findings) {
 	barred := map[string][]*node{}
 	for _, n := range s.nodes {
 		if n.Reason == string(scope.ReasonRobotsUnavailable) {
-			barred[originOf(n.URL)] = append(barred[originOf(n.URL)], n)
+			barred[weburl.OriginOf(n.URL)] = append(barred[weburl.OriginOf(n.URL)], n)
 		}
 	}
 	for _, r := range s.robots {

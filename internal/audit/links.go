@@ -86,7 +86,7 @@ func devLinks(s *site, found *findings) {
 		starts[hostname(url)], ownSites[weburl.Site(hostname(url))] = true, true
 	}
 	for _, n := range s.nodes {
-		host := hostOf(n.URL)
+		host := weburl.AuthorityOf(n.URL)
 		if _, known := isDev[host]; !known {
 			name := hostname(n.URL)
 			isDev[host] = !starts[name] && isDevHost(name, ownSites)
@@ -94,7 +94,7 @@ func devLinks(s *site, found *findings) {
 		if !isDev[host] {
 			continue
 		}
-		if pages := slices.DeleteFunc(s.linkers(n, 0), func(from *node) bool { return hostOf(from.URL) == host }); len(pages) > 0 {
+		if pages := slices.DeleteFunc(s.linkers(n, 0), func(from *node) bool { return weburl.AuthorityOf(from.URL) == host }); len(pages) > 0 {
 			found.at(n.URL, pages, failf("is on a development host, and linked from %s", pages[0].URL).because(host, "Links to "+host))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/renderscope/renderscope/internal/fetch"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 const day = 24 * time.Hour
@@ -57,7 +58,7 @@ func isLoopback(url string) bool {
 func insecurePages(s *site, found *findings) {
 	for _, n := range s.pages {
 		if strings.HasPrefix(n.URL, "http:") && !isLoopback(n.URL) {
-			found.onPage(n, fault{evidence: "it answers 200 over http", cause: originOf(n.URL), summary: originOf(n.URL)})
+			found.onPage(n, fault{evidence: "it answers 200 over http", cause: weburl.OriginOf(n.URL), summary: weburl.OriginOf(n.URL)})
 		}
 	}
 }
@@ -69,7 +70,7 @@ func (n *node) hasBadCertificate() bool {
 func invalidCertificates(s *site, found *findings) {
 	for _, n := range s.nodes {
 		if n.Internal && n.hasBadCertificate() {
-			found.at(n.URL, s.linkers(n, 0), fault{evidence: n.ErrorDetail, cause: originOf(n.URL), summary: "The certificate of " + hostOf(n.URL)})
+			found.at(n.URL, s.linkers(n, 0), fault{evidence: n.ErrorDetail, cause: weburl.OriginOf(n.URL), summary: "The certificate of " + weburl.AuthorityOf(n.URL)})
 		}
 	}
 }
@@ -78,7 +79,7 @@ func expiringCertificates(s *site, found *findings) {
 	ends := map[string]int64{} // The latest stands, since a certificate may be renewed between two runs.
 	for _, n := range s.nodes {
 		if n.certEnd != 0 {
-			ends[originOf(n.URL)] = max(ends[originOf(n.URL)], n.certEnd)
+			ends[weburl.OriginOf(n.URL)] = max(ends[weburl.OriginOf(n.URL)], n.certEnd)
 		}
 	}
 	for origin, seconds := range ends {
@@ -96,7 +97,7 @@ func mixedContent(s *site, found *findings) {
 	for _, n := range s.pages {
 		if first := cmp.Or(n.doc.insecure.First, n.insecure); first != "" && !isLoopback(first) {
 			f := failf("%s over http, such as %s", count(max(n.doc.insecure.Count, 1), "file"), first)
-			found.onPage(n, f.because(originOf(first), "Files from "+originOf(first)))
+			found.onPage(n, f.because(weburl.OriginOf(first), "Files from "+weburl.OriginOf(first)))
 		}
 	}
 }
@@ -110,7 +111,7 @@ func missingHeaders(s *site, found *findings) {
 			}
 		}
 		if len(missing) > 0 {
-			found.at(n.URL, nil, failf("it lacks %s", some(missing)).because(hostOf(n.URL), hostOf(n.URL)+" lacks "+some(missing)))
+			found.at(n.URL, nil, failf("it lacks %s", some(missing)).because(weburl.AuthorityOf(n.URL), weburl.AuthorityOf(n.URL)+" lacks "+some(missing)))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/renderscope/renderscope/internal/robots"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/visit"
+	"github.com/renderscope/renderscope/internal/weburl"
 	"github.com/renderscope/renderscope/render"
 	"github.com/renderscope/renderscope/scope"
 )
@@ -145,7 +146,7 @@ func (r robotsRule) String() string {
 }
 
 func (s *site) barsGooglebot(url string) robotsRule {
-	origin := originOf(url)
+	origin := weburl.OriginOf(url)
 	if rules := s.googlebot[origin]; rules != nil {
 		if verdict := rules.Test(url); !verdict.Allowed {
 			return robotsRule{origin, verdict.Text, verdict.Line}

@@ -7,6 +7,7 @@ import (
 	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/sitemap"
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/weburl"
 	"github.com/renderscope/renderscope/scope"
 )
 
@@ -122,12 +123,12 @@ func unlisted(s *site, found *findings) {
 		if n.sitemap == nil {
 			continue
 		}
-		if hosts[hostOf(n.URL)] = true; !n.listedAsIs { // Its redirect may only undo our rewriting.
+		if hosts[weburl.AuthorityOf(n.URL)] = true; !n.listedAsIs { // Its redirect may only undo our rewriting.
 			listed[n.next] = true
 		}
 	}
 	for _, n := range s.pages {
-		if n.sitemap == nil && !listed[n] && hosts[hostOf(n.URL)] {
+		if n.sitemap == nil && !listed[n] && hosts[weburl.AuthorityOf(n.URL)] {
 			found.onPage(n, failf("no sitemap lists it"))
 		}
 	}

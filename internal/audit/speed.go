@@ -10,6 +10,7 @@ import (
 
 	"github.com/renderscope/renderscope/internal/page"
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // SpeedGroup is the group of the checks that judge only the pages that the speed pass has measured.
@@ -216,7 +217,7 @@ func lateImage(m *measured, _ Thresholds) fault {
 func renderBlocking(m *measured, _ Thresholds) fault {
 	avoidable := func(url string) bool {
 		path, _, _ := strings.Cut(url, "?")
-		return strings.HasSuffix(path, "js") || hostOf(url) != hostOf(cmp.Or(m.FinalURL, m.URL))
+		return strings.HasSuffix(path, "js") || weburl.AuthorityOf(url) != weburl.AuthorityOf(cmp.Or(m.FinalURL, m.URL))
 	}
 	if len(m.RenderBlocking) <= blockingStyles && !slices.ContainsFunc(m.RenderBlocking, avoidable) {
 		return fault{}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/store"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // likeTheProbe is how alike, in percent, a page's text must be to that of a made-up URL.
@@ -93,7 +94,7 @@ func fetchFailures(s *site, found *findings) {
 		case fetch.TooLarge, fetch.PrivateAddress, fetch.Proxy: // These are limits of ours.
 			continue
 		case fetch.DNS, fetch.Refused, fetch.Unreachable, fetch.TLS:
-			f = f.because(originOf(n.URL), originOf(n.URL)+" "+f.evidence)
+			f = f.because(weburl.OriginOf(n.URL), weburl.OriginOf(n.URL)+" "+f.evidence)
 		default:
 		}
 		found.at(n.URL, s.linkers(n, 0), f)
@@ -107,14 +108,14 @@ var errorPageName = regexp.MustCompile(`(?i)\b404\b|not.?found`)
 func (s *site) findSoft404s() {
 	homes := map[string]*document{}
 	for _, n := range s.pages {
-		if n.Start || n.URL == originOf(n.URL)+"/" {
-			homes[hostOf(n.URL)] = n.doc
+		if n.Start || n.URL == weburl.OriginOf(n.URL)+"/" {
+			homes[weburl.AuthorityOf(n.URL)] = n.doc
 		}
 	}
 	for _, n := range s.pages {
-		p, ok := s.probes[hostOf(n.URL)]
+		p, ok := s.probes[weburl.AuthorityOf(n.URL)]
 		switch {
-		case !ok || n.indexability != Indexable || n.Start || n.URL == originOf(n.URL)+"/":
+		case !ok || n.indexability != Indexable || n.Start || n.URL == weburl.OriginOf(n.URL)+"/":
 		case p.Redirect != "":
 			if s.find(p.Redirect) == n && errorPageName.MatchString(n.URL+" "+n.doc.title+" "+n.doc.h1) {
 				n.soft404 = "answers 200, and is where the made-up " + p.URL + " redirects to"

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/renderscope/renderscope/internal/template"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // maxQuote is the most characters of a site's text that evidence repeats.
@@ -63,18 +64,6 @@ func size(bytes int64) string {
 	return fmt.Sprintf("%.2f MB", float64(bytes)/1e6)
 }
 
-// originOf and hostOf cut up a URL that is in canonical form. The host keeps its port.
-func originOf(url string) string {
-	scheme, _, _ := strings.Cut(url, "://")
-	return url[:min(len(url), len(scheme)+len("://")+len(hostOf(url)))]
-}
-
-func hostOf(url string) string {
-	_, rest, _ := strings.Cut(url, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	return host
-}
-
 func isWeb(url string) bool {
 	return strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://")
 }
@@ -102,7 +91,7 @@ var longToken = regexp.MustCompile(`[0-9A-Za-z_]{8,}`)
 // stableFile names a file without what each release changes: its query, and the hashes in its path.
 func stableFile(url string) string {
 	url, _, _ = strings.Cut(url, "?")
-	origin := originOf(url)
+	origin := weburl.OriginOf(url)
 	return origin + longToken.ReplaceAllStringFunc(url[len(origin):], func(token string) string {
 		switches, last := 0, 0
 		for _, r := range token {

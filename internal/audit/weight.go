@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // worthCompressing is about what one packet holds.
@@ -67,7 +69,7 @@ func uncompressed(url, kind, encoding string, bytes int64) fault {
 	if bytes <= worthCompressing || encoding != "" && encoding != "identity" {
 		return fault{}
 	}
-	cause := kind + " from " + hostOf(url)
+	cause := kind + " from " + weburl.AuthorityOf(url)
 	return failf("%s sent without compression", size(bytes)).because(cause, cause)
 }
 
@@ -106,7 +108,7 @@ func shortCache(f *fileFacts) fault {
 		lifetime(f.CacheControl) >= int64(f.limits.CacheDays)*int64(day.Seconds()) {
 		return fault{}
 	}
-	cause := strings.ToUpper(f.Type[:1]) + f.Type[1:] + "s from " + hostOf(f.URL)
+	cause := strings.ToUpper(f.Type[:1]) + f.Type[1:] + "s from " + weburl.AuthorityOf(f.URL)
 	return failf("Cache-Control: %s", quote(f.CacheControl)).because(cause, cause)
 }
 

@@ -172,12 +172,12 @@ func (e *engine) launchCheck(c *statusCheck, now time.Time) {
 
 func (e *engine) checkArrived(c *statusCheck, res linkcheck.Result, started time.Time) {
 	lane, now := &e.checks, time.Now()
-	if pace := lane.frontier.Pace(c.Host); asksToWait(res.Status) {
+	if pace := lane.frontier.Pace(c.Host); fetch.AsksToWait(res.Status) {
 		pace.Refused(started, now, min(res.RetryAfter, maxCheckWait))
 	} else if res.Status != 0 {
 		pace.Answered(now.Sub(started))
 	}
-	if lane.failures[c.Host]++; !asksToWait(res.Status) && (res.Fault == nil || res.Fault.Kind != fetch.Timeout) {
+	if lane.failures[c.Host]++; !fetch.AsksToWait(res.Status) && (res.Fault == nil || res.Fault.Kind != fetch.Timeout) {
 		delete(lane.failures, c.Host)
 	}
 	switch wantsCookies := res.Redirect == c.URL && len(res.Cookies) > 0; {

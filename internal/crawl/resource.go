@@ -3,6 +3,7 @@ package crawl
 import (
 	"net/http"
 
+	"github.com/renderscope/renderscope/internal/fetch"
 	"github.com/renderscope/renderscope/internal/linkcheck"
 	"github.com/renderscope/renderscope/internal/store"
 	"github.com/renderscope/renderscope/internal/visit"
@@ -49,7 +50,7 @@ func (e *engine) acceptResources(from store.Entry, res *visit.Result) {
 // isConclusive is false where a check would learn more: the target of a redirect, the name of a fault,
 // or a later answer.
 func isConclusive(req render.Request) bool {
-	return req.Method == http.MethodGet && !req.Blocked && req.Status != 0 && !asksToWait(req.Status) &&
+	return req.Method == http.MethodGet && !req.Blocked && req.Status != 0 && !fetch.AsksToWait(req.Status) &&
 		(req.Status/100 != 3 || req.Status == http.StatusNotModified)
 }
 

@@ -3,7 +3,6 @@ package crawl
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -236,7 +235,7 @@ func (e *engine) arrive(u *unit, started time.Time) {
 func (e *engine) pace(h *hop, started, now time.Time) {
 	pace := e.frontier.Pace(h.host)
 	switch res := h.result; {
-	case asksToWait(res.Status):
+	case fetch.AsksToWait(res.Status):
 		wait, _ := fetch.RetryAfter(res.Header, now)
 		pace.Refused(started, now, wait)
 		if !e.slowed[h.host] {
@@ -248,14 +247,10 @@ func (e *engine) pace(h *hop, started, now time.Time) {
 	}
 }
 
-func asksToWait(status int) bool {
-	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
-}
-
 // maxTries is how often to ask in all for a URL that answers in this way.
 func maxTries(status int, fault *fetch.Fault) int {
 	switch {
-	case asksToWait(status):
+	case fetch.AsksToWait(status):
 		return 4
 	case fault == nil || !fault.Temporary():
 		return 1

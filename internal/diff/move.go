@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/renderscope/renderscope/internal/audit"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // A Move pairs the origins at which two crawls found one site, such as production and staging. The
@@ -36,7 +37,7 @@ func origins(result *audit.Result) (main string, pages map[string]int) {
 		if p.Status/100 == 3 {
 			continue
 		}
-		origin := originOf(p.URL)
+		origin := weburl.OriginOf(p.URL)
 		if pages[origin]++; pages[origin] > pages[main] || pages[origin] == pages[main] && origin < main {
 			main = origin
 		}
@@ -44,15 +45,9 @@ func origins(result *audit.Result) (main string, pages map[string]int) {
 	return main, pages
 }
 
-func originOf(url string) string {
-	scheme, rest, _ := strings.Cut(url, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	return url[:min(len(url), len(scheme)+len("://")+len(host))]
-}
-
 // url returns the address that a URL of the earlier crawl has in the later one.
 func (m Move) url(url string) string {
-	if m.From != "" && originOf(url) == m.From {
+	if m.From != "" && weburl.OriginOf(url) == m.From {
 		return m.To + url[len(m.From):]
 	}
 	return url

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
-	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/renderscope/renderscope/internal/fetch/cookie"
+	"github.com/renderscope/renderscope/internal/weburl"
 )
 
 // minSecret is the shortest text that is looked for in other headers. Shorter ones occur by chance.
@@ -97,13 +96,7 @@ func (c *credentials) addCookies(entry string) error {
 
 // trust takes in a host and its www twin.
 func (c *credentials) trust(t target, plain bool) {
-	hosts := []string{t.host}
-	if bare, ok := strings.CutPrefix(t.host, "www."); ok {
-		hosts = append(hosts, bare)
-	} else if _, err := netip.ParseAddr(t.host); err != nil {
-		hosts = append(hosts, "www."+t.host)
-	}
-	for _, host := range hosts {
+	for _, host := range weburl.WithTwin(t.host) {
 		e := endpoint{host, t.port}
 		c.trusted[e] = c.trusted[e] || plain
 	}
@@ -201,24 +194,33 @@ func withoutCredentials(header http.Header) http.Header {
 // Storable returns a copy of headers without cookies and credentials. It also blanks the user's secrets
 // and the response's cookie values where another header repeats them.
 func (c *Client) Storable(header http.Header) http.Header {
-	secrets := slices.Clone(c.credentials.secrets)
+	var cookies []string
 	for _, line := range header.Values("Set-Cookie") {
 		pair, _, _ := strings.Cut(line, ";")
 		// A cookie that holds a path or a URL is a place to return to, which other headers may rightly name.
 		if _, value, _ := strings.Cut(pair, "="); !strings.HasPrefix(value, "/") && !strings.Contains(value, "://") {
-			secrets = append(secrets, strings.Trim(value, `" `))
+			cookies = append(cookies, strings.Trim(value, `" `))
 		}
 	}
 	header = withoutCredentials(header)
+	for name, values := range header {
+		blank(values, c.credentials.secrets)
+		// These are part of the page, and rescope reads them again. A cookie such as section=products
+		// must not damage a canonical.
+		if name != "Link" && name != "X-Robots-Tag" && name != "Content-Type" {
+			blank(values, cookies)
+		}
+	}
+	return header
+}
+
+func blank(values, secrets []string) {
 	for _, secret := range secrets {
 		if len(secret) < minSecret {
 			continue
 		}
-		for _, values := range header {
-			for i := range values {
-				values[i] = strings.ReplaceAll(values[i], secret, "[redacted]")
-			}
+		for i := range values {
+			values[i] = strings.ReplaceAll(values[i], secret, "[redacted]")
 		}
 	}
-	return header
 }

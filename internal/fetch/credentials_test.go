@@ -64,6 +64,25 @@ func TestStorableHeadersHoldNoSecret(t *testing.T) {
 	}
 }
 
+func TestACookieDoesNotDamageAStoredCanonical(t *testing.T) {
+	_, c := fixture(t, signedIn())
+	got := c.Storable(http.Header{
+		"Set-Cookie": {"section=products"}, "Link": {"</products/tea>; rel=canonical", "</a?key=secret-token>; rel=preload"},
+	})
+	if want := []string{"</products/tea>; rel=canonical", "</a?key=[redacted]>; rel=preload"}; !slices.Equal(got["Link"], want) {
+		t.Errorf("got %q, want %q", got["Link"], want)
+	}
+}
+
+func TestATwinOfAnotherSiteGetsNoCredentials(t *testing.T) {
+	options := signedIn()
+	options.Start = []string{"https://www.github.io/"}
+	_, c := fixture(t, options)
+	if own, other := c.Headers("https://www.github.io/"), c.Headers("https://github.io/"); own.Get("X-Token") == "" || other.Get("X-Token") != "" {
+		t.Errorf("the start host gets %v, and the public suffix %v", own, other)
+	}
+}
+
 func TestBadOptionsAreNamedWithoutTheirSecrets(t *testing.T) {
 	for setting, o := range map[string]fetch.Options{
 		"network.headers": {Headers: []string{"X-Token secret"}}, "network.cookies": {Cookies: []string{"secret"}}, "network.basic_auth": {BasicAuth: "secret"},

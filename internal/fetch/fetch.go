@@ -153,3 +153,8 @@ const (
 	TooManyRedirects FaultKind = "too-many-redirects"
 	Network          FaultKind = "network" // any other failure to connect or read
 )
+
+// AsksToWait reports whether a status says that the server is busy, and nothing about the URL.
+func AsksToWait(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}

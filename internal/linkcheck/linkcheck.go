@@ -42,7 +42,7 @@ func (r Result) Temporary() bool {
 	if r.Fault != nil {
 		return r.Fault.Temporary() || r.Fault.Kind == fetch.DNS && r.Health == Unverified
 	}
-	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusBadGateway || r.Status == http.StatusGatewayTimeout || isBusy(r.Status)
+	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusBadGateway || r.Status == http.StatusGatewayTimeout || fetch.AsksToWait(r.Status)
 }
 
 // A Checker checks links, and is safe for concurrent use.
@@ -98,12 +98,8 @@ func (c *Checker) ask(ctx context.Context, method, url string, cookies []fetch.C
 	if n, err := strconv.ParseInt(resp.Header.Get("Content-Length"), 10, 64); err == nil && n >= 0 {
 		r.ContentLength = n
 	}
-	if isBusy(resp.Status) {
+	if fetch.AsksToWait(resp.Status) {
 		r.RetryAfter, _ = fetch.RetryAfter(resp.Header, time.Now())
 	}
 	return r, nil
-}
-
-func isBusy(status int) bool {
-	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 )
 
 // A Backup remembers what some paths held, so that they can be put back. It relies on the files
@@ -16,7 +18,7 @@ type Backup struct {
 }
 
 // Keep backs up the paths beside themselves, without copying where the file system has hard links.
-// The caller must Restore or Drop the Backup.
+// The caller must Restore, Leave or Drop the Backup.
 func Keep(paths ...string) (*Backup, error) {
 	b := &Backup{copies: map[string]string{}}
 	for _, path := range paths {
@@ -74,6 +76,19 @@ func (b *Backup) Restore() error {
 		}
 	}
 	return b.Drop() // Renaming one link of a file to another leaves both.
+}
+
+// Leave keeps the earlier files where they are, for a caller that cannot tell whether their replacements
+// are good. If there are any, the error tells the user of them.
+func (b *Backup) Leave() error {
+	var errs []error
+	for _, path := range slices.Sorted(maps.Keys(b.copies)) {
+		if kept := b.copies[path]; kept != "" {
+			errs = append(errs, fmt.Errorf("the earlier %s is kept as %s", path, kept))
+		}
+	}
+	clear(b.copies)
+	return errors.Join(errs...)
 }
 
 // Drop forgets the earlier files.

@@ -136,7 +136,7 @@ func visibleLoss(vendor string, with, gone []*render.Measurement) string {
 		return fmt.Sprintf("its largest element, %s", element)
 	}
 	for _, r := range with[0].Requests {
-		owner := identify(hostOf(r.URL))
+		owner := identify(weburl.HostOf(r.URL))
 		if kind := map[string]string{"stylesheet": "a style sheet", "font": "a font", "image": "an image"}[r.Type]; kind != "" &&
 			owner.Name == vendor && owner.Role == vendors.Content && r.Status/100 == 2 && (r.Type != "image" || r.Size > pixelSize) {
 			return kind + ", " + r.URL

@@ -9,11 +9,6 @@ import (
 	"github.com/renderscope/renderscope/render"
 )
 
-func hostOf(url string) string {
-	u, _ := weburl.Parse(url) // what does not parse has no host
-	return u.Host
-}
-
 // identify names the vendor of a host, by its registrable domain if the table lacks it.
 func identify(host string) vendors.Vendor {
 	if known, ok := vendors.Lookup(host); ok {
@@ -27,11 +22,11 @@ func identify(host string) vendors.Vendor {
 func vendorsOf(run *render.Measurement, start []string) []store.Vendor {
 	own := map[string]bool{}
 	for _, url := range append([]string{run.URL}, start...) {
-		own[weburl.Site(hostOf(url))] = true
+		own[weburl.Site(weburl.HostOf(url))] = true
 	}
 	var uses []store.Vendor
 	add := func(url string, use store.Vendor) {
-		if host := hostOf(url); host != "" && !own[weburl.Site(host)] {
+		if host := weburl.HostOf(url); host != "" && !own[weburl.Site(host)] {
 			vendor := identify(host)
 			use.Name, use.Category, use.Hosts = vendor.Name, vendor.Category, []string{host}
 			uses = append(uses, use)
@@ -46,7 +41,7 @@ func vendorsOf(run *render.Measurement, start []string) []store.Vendor {
 	}
 	for _, s := range run.Scripts {
 		// A script can call itself by any URL, so only one of a host that was asked counts.
-		host := hostOf(s.URL)
+		host := weburl.HostOf(s.URL)
 		if slices.ContainsFunc(uses, func(v store.Vendor) bool { return v.Hosts[0] == host }) {
 			add(s.URL, store.Vendor{MainThread: millis(s.Time)})
 		}

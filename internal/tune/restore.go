@@ -109,11 +109,11 @@ func (s *subject) candidates(policy *block.Policy) []string {
 	rank := map[string]int{}
 	var domains []string
 	for _, url := range s.blocked(policy) {
-		domain := hostOf(url)
+		domain := weburl.HostOf(url)
 		vendor, _ := vendors.Lookup(domain)
 		objection := map[vendors.Role]int{vendors.Widget: 2, vendors.Tracker: 4}[vendor.Role]
 		if slices.ContainsFunc(s.views, func(v *view) bool {
-			return !slices.ContainsFunc(v.requests, func(r string) bool { return hostOf(r) == domain })
+			return !slices.ContainsFunc(v.requests, func(r string) bool { return weburl.HostOf(r) == domain })
 		}) {
 			domain, objection = weburl.Site(domain), objection+1
 		}
@@ -124,9 +124,4 @@ func (s *subject) candidates(policy *block.Policy) []string {
 	}
 	slices.SortStableFunc(domains, func(a, b string) int { return cmp.Compare(rank[a], rank[b]) })
 	return domains
-}
-
-func hostOf(url string) string {
-	u, _ := weburl.Parse(url) // Chrome wrote it
-	return u.Host
 }

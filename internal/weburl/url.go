@@ -5,12 +5,10 @@ package weburl
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"strings"
 
 	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
 	whatwg "github.com/nlnwa/whatwg-url/url"
-	"golang.org/x/net/publicsuffix"
 )
 
 // URL is an absolute URL in canonical form. Values can be compared with ==.
@@ -174,30 +172,4 @@ func defaultPort(scheme string) string {
 		return "443"
 	}
 	return ""
-}
-
-// Site returns the registrable domain of a host, such as "example.co.uk" for
-// "www.example.co.uk". An address, a single label or a public suffix is its own site.
-func Site(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	if IsAddress(host) {
-		return host
-	}
-	site, err := publicsuffix.EffectiveTLDPlusOne(host)
-	if err != nil {
-		return host
-	}
-	return site
-}
-
-// IsAddress reports whether a canonical host is an IP address.
-func IsAddress(host string) bool {
-	if strings.Contains(host, ":") {
-		return true
-	}
-	if host == "" || !isDigit(host[len(host)-1]) {
-		return false
-	}
-	_, err := netip.ParseAddr(host)
-	return err == nil
 }

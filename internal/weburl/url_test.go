@@ -87,6 +87,17 @@ func TestSite(t *testing.T) {
 	}
 }
 
+func TestWithTwin(t *testing.T) {
+	for host, want := range map[string]string{
+		"shop.test": "shop.test www.shop.test", "www.a.shop.test": "www.a.shop.test a.shop.test",
+		"www.github.io": "www.github.io", "github.io": "github.io", "10.0.0.1": "10.0.0.1", "[::1]": "[::1]",
+	} {
+		if got := strings.Join(WithTwin(host), " "); got != want {
+			t.Errorf("WithTwin(%q) = %q, want %q", host, got, want)
+		}
+	}
+}
+
 func TestFromUser(t *testing.T) {
 	for typed, want := range map[string]string{
 		"\texample.com\n":                  "https://example.com/",
