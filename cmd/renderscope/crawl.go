@@ -146,7 +146,8 @@ func (c *crawlCommand) crawl(ctx context.Context, file *crawlFile, stop <-chan s
 	file.stamp(tools)
 
 	options.File, options.Stop = file.Writer, stop
-	options.Visitor, options.Fetcher, options.Concurrency = tools, tools.client, tools.concurrency()
+	options.Visitor, options.Fetcher = tools, tools.client
+	options.Concurrency, options.Renders = tools.concurrency()
 	options.Checker, options.Sitemaps.Opener = linkcheck.New(tools.client), tools.client
 	options.Warning = progress.Warning
 	options.Adopt = func(url string) {

@@ -122,7 +122,8 @@ func (q *queueFlags) delegate(ctx context.Context, file *crawlFile, options *cra
 		return nil, err
 	}
 	adopt := options.Adopt
-	options.Visitor, options.Concurrency, options.Slots = queueVisitor{coordinator}, maxRemoteVisits, coordinator.Slots()
+	options.Visitor, options.Slots = queueVisitor{coordinator}, coordinator.Slots()
+	options.Concurrency, options.Renders = maxRemoteVisits, 0
 	options.Adopt = func(url string) {
 		adopt(url)
 		coordinator.Adopt(url)

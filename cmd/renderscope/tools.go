@@ -24,7 +24,7 @@ const (
 	maxCookiesFile = 10 << 20
 	noSizeLimit    = 1 << 62
 	// plainConcurrency is how many pages are fetched at once when no tabs set the pace.
-	plainConcurrency = 16
+	plainConcurrency = 48
 )
 
 // tools are what any command needs to visit pages, made from one set of Settings.
@@ -153,10 +153,10 @@ func renderOptions(s *config.Settings, client *fetch.Client, policy *block.Polic
 	}
 }
 
-// concurrency is how many visits keep the tools busy.
-func (t *tools) concurrency() int {
+// concurrency is how many visits keep the tools busy. In auto mode, inChrome is how many of them keep Chrome busy.
+func (t *tools) concurrency() (visits, inChrome int) {
 	if !renders(t.settings) {
-		return plainConcurrency
+		return plainConcurrency, 0
 	}
 	// Before Chrome runs, a guess will do: a visit beyond the tabs only waits for one.
 	tabs := cmp.Or(t.settings.Render.Tabs, min(max(3*runtime.GOMAXPROCS(0), 4), 24))
@@ -164,9 +164,9 @@ func (t *tools) concurrency() int {
 		tabs = browser.Tabs()
 	}
 	if t.settings.Render.Mode == "auto" {
-		return tabs + plainConcurrency
+		return visitsFor(tabs) + plainConcurrency, visitsFor(tabs)
 	}
-	return visitsFor(tabs)
+	return visitsFor(tabs), 0
 }
 
 // visitsFor is more than the tabs, so that a tab that comes free finds the next document already fetched.

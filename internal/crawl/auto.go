@@ -23,6 +23,14 @@ func (e *engine) jobFor(h *hop) visit.Job {
 	return job
 }
 
+// countTrusted gives each trusted visit a slot of its own. Other visits are not started long before a tab
+// is free, since their template may be trusted by then.
+func (e *engine) countTrusted(change int) {
+	if e.trusted += change; e.Renders > 0 {
+		e.frontier.Resize(min(e.Renders+e.trusted, e.Concurrency))
+	}
+}
+
 func (e *engine) observeSample(h *hop) {
 	if res := h.result; res.Template != 0 && res.Snapshot != nil {
 		e.sampler.Observe(h.url, res.Template, res.Agreed)

@@ -65,3 +65,12 @@ func TestAutoGoesBackWhenASampleDisagrees(t *testing.T) {
 	equal(t, len(summary.Samplings), 0)
 	equal(t, summary.Visited, summary.Crawled)
 }
+
+func TestAutoDoesNotQueuePagesForChromeThatItWillTrust(t *testing.T) {
+	server, r := autoRig(t, func(int) string { return "" })
+	r.Concurrency, r.Renders = autoPages, 1
+	r.run()
+	// Five to begin with, and one in ten of the other 35.
+	equal(t, server.Count("a.test/ran"), 5+3)
+	equal(t, server.Count("a.test/p/*"), autoPages)
+}

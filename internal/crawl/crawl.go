@@ -56,7 +56,9 @@ type Options struct {
 	SignedIn bool
 	// Concurrency is how many visits run at once. Zero means 8.
 	Concurrency int
-	// Slots, if set, changes that number during the run, up to Concurrency. It is 1 until the first value.
+	// Renders, if set, is how many of them may be visits that AutoRender does not expect to spare Chrome.
+	Renders int
+	// Slots, if set, changes how many run at once, up to Concurrency. It is 1 until the first value.
 	Slots <-chan int
 	// Intensity, from 1 to 5, allows 1, 2, 5, 20 or any number of pages a second per host. Zero means 3.
 	Intensity int

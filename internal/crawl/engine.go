@@ -60,6 +60,7 @@ type engine struct {
 	results     chan func()
 	workers     sync.WaitGroup
 	visiting    int
+	trusted     int // visits that may go without Chrome
 	asking      int // for robots.txt
 	robotsSlots chan struct{}
 
@@ -98,6 +99,7 @@ func newEngine(o Options) (*engine, error) {
 	if o.Slots != nil {
 		e.frontier.Resize(1)
 	}
+	e.countTrusted(0)
 	if o.File.Meta().Reread {
 		e.reread, err = page.NewRules(o.PageRules)
 	}
@@ -223,7 +225,11 @@ func (e *engine) dispatch(ctx context.Context) {
 	e.tasks = nil
 }
 
-// await waits for something to happen, then applies all the results that are ready.
+// maxApplying bounds a batch of results. A longer one saves commits, but its slots all stand empty and then
+// start together, so that the processor and the network take turns to be idle.
+const maxApplying = 5 * time.Millisecond
+
+// await waits for something to happen, then applies the results that are ready.
 func (e *engine) await(ctx context.Context, wake time.Time) {
 	var alarm <-chan time.Time
 	if !wake.IsZero() {
@@ -245,8 +251,8 @@ func (e *engine) await(ctx context.Context, wake time.Time) {
 	case <-ctx.Done():
 	}
 	// A result that comes after the end of ctx may have been cut short by it.
-	for left := cap(e.results); apply != nil && ctx.Err() == nil; left-- {
-		if apply(); left == 0 {
+	for began := time.Now(); apply != nil && ctx.Err() == nil; {
+		if apply(); time.Since(began) > maxApplying {
 			return
 		}
 		select {

@@ -172,10 +172,13 @@ func (e *engine) launch(u *unit, now time.Time) {
 
 	visitor, job, packer := e.Visitor, e.jobFor(h), e.packer
 	job.Gap = e.frontier.Pace(h.host).Interval()
+	trusted := min(len(job.Trusted), 1)
+	e.countTrusted(trusted)
 	e.tasks = append(e.tasks, func(ctx context.Context) func() {
 		err := h.visit(ctx, visitor, job, packer)
 		return func() {
 			e.visiting--
+			e.countTrusted(-trusted)
 			e.frontier.Finish(h.host)
 			if err != nil {
 				e.fail(fmt.Errorf("visit %s: %w", h.url, err))
