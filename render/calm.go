@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -92,30 +93,27 @@ func (w *stopwatch) awaitCalm(ctx context.Context) error {
 	}
 }
 
-// throttle lifts the network's limits while only images below the window are awaited, and puts them
-// back when anything else is.
+// throttle lifts the network's limits while only images that can change no metric are awaited, and puts
+// them back when anything else is.
 func (w *stopwatch) throttle(ctx context.Context, top *realm, awaited []Request, mark int) error {
 	if w.profile == ProfileUnthrottled || mark == w.asked {
 		return nil
 	}
 	w.asked = mark
-	harmless := !slices.ContainsFunc(awaited, func(r Request) bool { return r.Type != "image" })
-	switch {
-	case w.free && !harmless:
-		w.free = false
+	free := !slices.ContainsFunc(awaited, func(r Request) bool { return r.Type != "image" })
+	if free {
+		harmless, err := ask[[]string](ctx, top, "harmlessImages()")
+		if err != nil && !errors.Is(err, errRealmGone) {
+			return err
+		}
+		free = !slices.ContainsFunc(awaited, func(r Request) bool { return !slices.Contains(harmless, r.URL) })
+	}
+	if free == w.free {
+		return nil
+	}
+	if w.free = free; !free {
 		return run(ctx, w.tab.session, w.profile.throttling()...)
-	case w.free || !harmless:
-		return nil
 	}
-	unseen, err := ask[[]string](ctx, top, "unseenImages()")
-	if err != nil && !errors.Is(err, errRealmGone) {
-		return err
-	}
-	if slices.ContainsFunc(awaited, func(r Request) bool { return !slices.Contains(unseen, r.URL) }) {
-		return nil
-	}
-	if w.free = true; w.lifted == 0 {
-		w.lifted = time.Since(w.load.requests.began)
-	}
+	w.lifted = cmp.Or(w.lifted, time.Since(w.load.requests.began))
 	return run(ctx, w.tab.session, limitNetwork(0, 0, 0))
 }

@@ -144,16 +144,25 @@ func TestMetricArithmetic(t *testing.T) {
 	}
 }
 
-func TestThrottlingIsLiftedOnlyForImagesOutOfSight(t *testing.T) {
+func TestThrottlingIsLiftedOnlyForImagesThatCanChangeNoMetric(t *testing.T) {
 	site := testsite.New(t)
 	site.Serve("site.test/a.png", "image/png", noise(t))
-	for top, want := range map[string]bool{"100": false, "5000": true} {
-		site.HTML("site.test/"+top, `<meta name=viewport content="width=device-width"><p>Text</p><script>
+	for path, c := range map[string]struct {
+		attributes      string
+		lifted, largest bool
+	}{
+		"unsized": {`style="margin-top: 100px"`, false, true},
+		"below":   {`style="margin-top: 5000px"`, true, false},
+		"small":   {`width=10 height=10`, true, false},
+		"large":   {`width=200 height=200`, false, true},
+		"growing": {`width=200 height=1 style="height: auto"`, false, true},
+	} {
+		site.HTML("site.test/"+path, `<meta name=viewport content="width=device-width"><p>Text</p><script>
 			new PerformanceObserver(() => queueMicrotask(() => document.images.length || document.body.insertAdjacentHTML("beforeend",
-				'<img src=/a.png style="margin-top: `+top+`px">'))).observe({type: "largest-contentful-paint"})</script>`)
-		m := measure(t, site, Options{}, Trial{URL: home + top})
-		if lifted := m.Unthrottled > 0; lifted != want || (m.LCP.URL == "") != want || requestFor(t, &Snapshot{Requests: m.Requests}, home+"a.png").Size < 40_000 {
-			t.Errorf("an image at %s px: lifted at %v, LCP %+v, requests %v", top, m.Unthrottled, m.LCP, m.Requests)
+				'<img src=/a.png `+c.attributes+`>'))).observe({type: "largest-contentful-paint"})</script>`)
+		m := measure(t, site, Options{}, Trial{URL: home + path})
+		if (m.Unthrottled > 0) != c.lifted || (m.LCP.URL != "") != c.largest || requestFor(t, &Snapshot{Requests: m.Requests}, home+"a.png").Size < 40_000 {
+			t.Errorf("%s: lifted at %v, LCP %+v, requests %v", path, m.Unthrottled, m.LCP, m.Requests)
 		}
 	}
 }

@@ -40,7 +40,7 @@ type Measurement struct {
 	// TimedOut is set when the page was still loading at the timeout. The metrics are those until then.
 	TimedOut bool `json:"timed_out,omitempty"`
 	// Unthrottled is when the network's limits were lifted, or 0. That happens once the page has loaded
-	// and only images below the window are still coming, which can change no metric but the bytes.
+	// and only images are still coming that can change no metric but the bytes.
 	Unthrottled time.Duration `json:"unthrottled,omitempty"`
 
 	TTFB *time.Duration `json:"ttfb,omitempty"`

@@ -58,11 +58,24 @@ function watchTimers() {
   };
 }
 
+/**
+ * @param {HTMLImageElement} image
+ * @param {number} largestSize the area of the largest paint so far
+ * @returns {boolean} whether it is below the window, or has a fixed box that is too small to be the largest paint
+ */
+function isHarmless(image, largestSize) {
+  const box = image.getBoundingClientRect();
+  if (box.top >= innerHeight) return true;
+  const style = image.computedStyleMap();
+  return style.get("width").unit === "px" && style.get("height").unit === "px" && box.width * box.height < largestSize;
+}
+
 if (isTop) {
   const hasTimers = watchTimers();
   const seen = { __proto__: null, origin: performance.timeOrigin, fcp: null, lcp: null, shifts: [], tasks: [] };
   /** @type {Element | null} */
   let largest = null;
+  let largestSize = 0;
 
   /** @param {string} type @param {(entry: PerformanceEntry) => void} take */
   const observe = (type, take) => new PerformanceObserver((list) => {
@@ -76,6 +89,7 @@ if (isTop) {
   });
   observe("largest-contentful-paint", (entry) => {
     largest = entry.element;
+    largestSize = entry.size;
     seen.lcp = { time: entry.startTime, url: entry.url, element: describeNode(largest), lazy: largest?.loading === "lazy" };
   });
   // Nothing is ever clicked, so hadRecentInput is ignored: device emulation sets it on early shifts.
@@ -91,15 +105,15 @@ if (isTop) {
   defineProperty(self, "__renderscope", {
     value: Object.freeze({
       probe: () => ({ __proto__: null, activity: realm.activity, timers: hasTimers() }),
-      /** @returns {string[]} the images that are still loading where they can change no metric */
-      unseenImages() {
+      /** @returns {string[]} the images whose arrival can change no metric */
+      harmlessImages() {
         if (document.readyState !== "complete" || seen.lcp === null || hasTimers()) return [];
-        const below = { __proto__: null };
+        const harmless = { __proto__: null };
         for (const image of document.images) {
           const url = image.currentSrc || image.src;
-          if (!image.complete) below[url] = below[url] !== false && image.getBoundingClientRect().top >= innerHeight;
+          harmless[url] = harmless[url] !== false && (image.complete || isHarmless(image, largestSize));
         }
-        return Object.keys(below).filter((url) => below[url]);
+        return Object.keys(harmless).filter((url) => harmless[url]);
       },
       report() {
         const box = largest?.isConnected ? largest.getBoundingClientRect() : null;
