@@ -13,7 +13,7 @@ import (
 )
 
 func TestParseFile(t *testing.T) {
-	got, err := cookie.ParseFile("\uFEFF# Netscape HTTP Cookie File\r\n\r\n#HttpOnly_Shop.test\tTRUE\t/\tTRUE\t0\tsid\ta b\r\n" +
+	got, err := cookie.ParseFile("\uFEFF# Netscape HTTP Cookie File\r\n\r\n#HttpOnly_Shop.test\tTRUE\t/\tTRUE\t0\tsid\ta b\t\r\n" +
 		"shop.test\tFALSE\t/x\tFALSE\t1\tempty\r\nshop.test  FALSE / FALSE 0 spaced v\nCookie: a=1; b=x=y;\n")
 	want := []cookie.Cookie{
 		{Name: "sid", Value: "a b", Domain: ".shop.test", Path: "/", Secure: true, HTTPOnly: true},

@@ -74,7 +74,7 @@ func netscape(line string) (Cookie, bool) {
 		domain = "." + domain
 	}
 	return Cookie{
-		Name: f[5], Value: strings.Join(f[6:], " "),
+		Name: f[5], Value: strings.TrimSpace(strings.Join(f[6:], " ")),
 		Domain: domain, Path: cmp.Or(f[2], "/"), Secure: strings.EqualFold(f[3], "true"),
 	}, true
 }
