@@ -30,7 +30,7 @@ type sampledSite struct {
 
 // sampleCrawl applies the command's settings over the stored ones, and chooses pages as pick.Choose
 // does. The caller must close the client.
-func sampleCrawl(ctx context.Context, cmd *cobra.Command, path string, file *store.Reader, perTemplate, limit int) (*sampledSite, error) {
+func sampleCrawl(ctx context.Context, cmd *cobra.Command, path string, file *store.Reader, perTemplate, limit int, suspects ...string) (*sampledSite, error) {
 	meta, err := file.Meta(ctx)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func sampleCrawl(ctx context.Context, cmd *cobra.Command, path string, file *sto
 	if err != nil {
 		return nil, err
 	}
-	choice := pick.Choose(result, perTemplate, limit)
+	choice := pick.Choose(result, perTemplate, limit, suspects...)
 	if len(choice.Pages) == 0 {
 		return nil, fmt.Errorf("%s holds no HTML page with status 200; see what it does hold with:\n  %s", path, terminal.Command("export", path, "urls"))
 	}
@@ -73,7 +73,7 @@ func (s *sampledSite) describe() string {
 		text += " of " + terminal.Plural(s.Templates, "template")
 	}
 	if s.Omitted > 0 {
-		text += fmt.Sprintf(" (the %d smallest get none; raise --pages)", s.Omitted)
+		text += fmt.Sprintf(" (leaving out %s; raise --pages)", terminal.Plural(s.Omitted, "template"))
 	}
 	return text
 }

@@ -59,7 +59,11 @@ func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
 		return fileError(err)
 	}
 	defer file.Close()
-	site, err := sampleCrawl(ctx, cmd, args[0], file, tunedPerTemplate, c.pages)
+	empty, _, err := file.Starved(ctx)
+	if err != nil {
+		return err
+	}
+	site, err := sampleCrawl(ctx, cmd, args[0], file, tunedPerTemplate, c.pages, empty...)
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,15 @@ type Choice struct {
 // Choose takes up to perTemplate pages of each template and up to limit in all; 0 is no bound. No template
 // gets a second page before each has one: the start page's comes first, and then the largest. A template's
 // first page is its best linked, and the others are spread over the rest, so the same crawl always gives
-// the same sample.
-func Choose(result *audit.Result, perTemplate, limit int) Choice {
+// the same sample. Suspects, and their templates, go before all others.
+func Choose(result *audit.Result, perTemplate, limit int, suspects ...string) Choice {
+	suspected := map[string]bool{}
+	for _, url := range suspects {
+		suspected[url] = true
+	}
+	byNeed := func(a, b audit.Page) int {
+		return cmp.Or(trueFirst(suspected[a.URL], suspected[b.URL]), trueFirst(a.ClickDepth == 0, b.ClickDepth == 0))
+	}
 	groups := make([][]audit.Page, len(result.Templates))
 	for _, p := range result.Pages {
 		if p.Template >= 0 && p.Indexability != audit.Redirected && p.Indexability != audit.Failed {
@@ -36,12 +43,12 @@ func Choose(result *audit.Result, perTemplate, limit int) Choice {
 	longest := 0
 	for i, group := range groups {
 		slices.SortFunc(group, func(a, b audit.Page) int {
-			return cmp.Or(startFirst(a, b), cmp.Compare(b.Inlinks, a.Inlinks), cmp.Compare(a.URL, b.URL))
+			return cmp.Or(byNeed(a, b), cmp.Compare(b.Inlinks, a.Inlinks), cmp.Compare(a.URL, b.URL))
 		})
 		groups[i] = spread(group, perTemplate)
 		longest = max(longest, len(groups[i]))
 	}
-	slices.SortStableFunc(groups, func(a, b []audit.Page) int { return startFirst(a[0], b[0]) })
+	slices.SortStableFunc(groups, func(a, b []audit.Page) int { return byNeed(a[0], b[0]) })
 
 	var choice Choice
 	for round := range longest {
@@ -56,11 +63,11 @@ func Choose(result *audit.Result, perTemplate, limit int) Choice {
 	return choice
 }
 
-func startFirst(a, b audit.Page) int {
+func trueFirst(a, b bool) int {
 	switch {
-	case (a.ClickDepth == 0) == (b.ClickDepth == 0):
+	case a == b:
 		return 0
-	case a.ClickDepth == 0:
+	case a:
 		return -1
 	}
 	return 1
