@@ -47,7 +47,7 @@ type stopwatch struct {
 	// lifted is when the network's limits were first lifted, and free whether they still are.
 	lifted time.Duration
 	free   bool
-	// asked is the load's mark when the page was last asked about its images.
+	// asked is the mark of the load and the page's activity when the page was last asked about its images.
 	asked int
 }
 
@@ -96,12 +96,20 @@ func (w *stopwatch) awaitCalm(ctx context.Context) error {
 // throttle lifts the network's limits while only images that can change no metric are awaited, and puts
 // them back when anything else is.
 func (w *stopwatch) throttle(ctx context.Context, top *realm, awaited []Request, mark int) error {
-	if w.profile == ProfileUnthrottled || mark == w.asked {
+	if w.profile == ProfileUnthrottled {
 		return nil
 	}
-	w.asked = mark
 	free := !slices.ContainsFunc(awaited, func(r Request) bool { return r.Type != "image" })
 	if free {
+		// Asking about images costs the page a layout, so it waits for a change, such as a new largest paint.
+		state, err := ask[realmState](ctx, top, "probe()")
+		if err != nil && !errors.Is(err, errRealmGone) {
+			return err
+		}
+		if mark += state.Activity; mark == w.asked {
+			return nil
+		}
+		w.asked = mark
 		harmless, err := ask[[]string](ctx, top, "harmlessImages()")
 		if err != nil && !errors.Is(err, errRealmGone) {
 			return err
