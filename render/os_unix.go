@@ -5,20 +5,33 @@ package render
 import (
 	"errors"
 	"os/exec"
+	"sync"
 	"syscall"
 )
 
-// detach puts Chrome in a process group of its own. A Ctrl-C at the terminal then leaves it to finish
-// its pages, and one signal ends it with all its children. If we are killed, Chrome sees its pipe
-// close and exits.
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-}
+// guardScript waits until its input closes, as it does when we die, and then kills its process group.
+const guardScript = `trap '' HUP; read -r line; kill -s KILL 0`
 
-// killChildren ends what is left of the process group when Chrome itself has died.
-func killChildren(pid int) {
-	_ = syscall.Kill(-pid, syscall.SIGKILL) // the group is usually empty
+// detach puts Chrome in a process group apart from ours. A Ctrl-C at the terminal then leaves it to
+// finish its pages, and the returned function ends it with all its children. If we are killed, Chrome
+// sees its pipe close and exits; one that is frozen does not, so a shell in the group sees to it.
+func detach(cmd *exec.Cmd) (end func()) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	guard := exec.Command("/bin/sh", "-c", guardScript)
+	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	leader := cmd // Without a shell, Chrome leads the group.
+	if _, err := guard.StdinPipe(); err == nil && guard.Start() == nil {
+		leader, cmd.SysProcAttr.Pgid = guard, guard.Process.Pid
+	}
+	cmd.Cancel = func() error { return syscall.Kill(-leader.Process.Pid, syscall.SIGKILL) }
+	return sync.OnceFunc(func() {
+		if leader.Process != nil {
+			_ = cmd.Cancel() // The group may be empty.
+		}
+		if leader == guard {
+			_ = guard.Wait()
+		}
+	})
 }
 
 func isRunning(pid int) bool {

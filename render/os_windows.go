@@ -6,16 +6,15 @@ import (
 	"syscall"
 )
 
-// detach keeps a Ctrl-C at the console from reaching Chrome, which is to finish its pages.
-func detach(cmd *exec.Cmd) {
+// detach keeps a Ctrl-C at the console from reaching Chrome, which is to finish its pages. The
+// returned function has nothing to do: Chrome's children are in a job that ends with it.
+func detach(cmd *exec.Cmd) (end func()) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.CreationFlags |= syscall.CREATE_NEW_PROCESS_GROUP
+	return func() {}
 }
-
-// killChildren has nothing to do: Chrome's children are in a job that ends with it.
-func killChildren(int) {}
 
 func isRunning(pid int) bool {
 	process, err := os.FindProcess(pid)

@@ -50,15 +50,13 @@ func allocateLocal(ctx context.Context, s *setup) (allocation, error) {
 	if err != nil {
 		return allocation{}, err
 	}
-	var command *exec.Cmd
+	end := func() {}
 	ctx, awaitExit := chromedp.NewExecAllocator(ctx, append(chromeFlags(s),
 		chromedp.ExecPath(s.path), chromedp.UserDataDir(profile),
 		chromedp.Env("TMPDIR="+profile), // Chrome's other temporary files go with the profile
-		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { command = cmd; detach(cmd) }))...)
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) { end = detach(cmd) }))...)
 	return allocation{ctx, func() error {
-		if command != nil && command.Process != nil {
-			killChildren(command.Process.Pid)
-		}
+		end()
 		awaitExit()
 		return removeProfile(profile)
 	}}, nil

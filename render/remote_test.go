@@ -33,7 +33,7 @@ func runningChrome(t *testing.T, site *testsite.Site) string {
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
-	detach(cmd)
+	t.Cleanup(detach(cmd))
 	output, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -110,6 +110,19 @@ func TestSignals(t *testing.T) {
 		crawl.exits(t, killed)
 		awaitGone(t, chrome)
 	})
+	t.Run("after SIGKILL a Chrome that never reads its pipe ends too", func(t *testing.T) {
+		r := newRig(t)
+		deaf := r.write("chrome", "#!/bin/sh\nexec sleep 600\n")
+		crawl := r.startCrawl("--chrome", deaf)
+		var chrome []int
+		eventually(t, "Chrome starts", func() bool {
+			chrome = descendants(crawl.pid())
+			return slices.ContainsFunc(chrome, func(pid int) bool { return strings.HasPrefix(procFile(pid, "cmdline"), "sleep") })
+		})
+		crawl.signal(t, syscall.SIGKILL)
+		crawl.exits(t, killed)
+		awaitGone(t, chrome)
+	})
 }
 
 func TestChromeIsReplaced(t *testing.T) {
