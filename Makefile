@@ -6,12 +6,12 @@
 # make bench   time a crawl against its peers; ARGS=--help lists the options
 # make bench-update  time crawl --update against the first crawl
 # make bench-auto    time render.mode auto against always
-# make dist    build the release archives for six systems into dist/; VERSION=v1.2.3 names them
 # make bench-audit  time audit and report on 10,000 and 100,000 pages, and the report in Chrome
 # make bench-scale   crawl generated sites of 100,000 and 1,000,000 pages without Chrome
 # make bench-speed   hold the speed command against Lighthouse and planted faults
 # make bench-workers  compare crawls of the shop through workers with a local one; SCENARIO picks one
 # make bench-coordinator  time a coordinator whose workers return recorded visits
+# make dist    build the release archives for six systems into dist/; VERSION=v1.2.3 names them
 # make docs    write the generated reference of the commands
 
 LINT_VERSION := 2.12.2
