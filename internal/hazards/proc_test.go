@@ -76,7 +76,7 @@ func (p *run) limit(t *testing.T, resource int, bytes uint64) {
 func (p *run) chromeProcesses(t *testing.T) []int {
 	t.Helper()
 	pids := descendants(p.pid())
-	if len(pids) < 2 {
+	if len(pids) < 3 { // One is the shell that guards the group.
 		t.Fatalf("the crawler's descendants are %v, which cannot be a Chrome", pids)
 	}
 	return pids
